@@ -1,0 +1,1 @@
+"""A module a command, which is its `run` function; a folder a group of commands."""

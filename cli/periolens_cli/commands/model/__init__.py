@@ -1,0 +1,1 @@
+"""Export or rebuild the parameters of the profile classes."""

@@ -1,0 +1,1 @@
+"""The Streamlit front end. It holds no statistics and no clinical rule."""

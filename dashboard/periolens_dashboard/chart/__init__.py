@@ -1,0 +1,1 @@
+"""The tooth chart: a browser widget and its Python side."""

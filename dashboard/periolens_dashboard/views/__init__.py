@@ -1,0 +1,1 @@
+"""A module a page, which is its `show` function."""

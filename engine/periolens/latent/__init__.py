@@ -1,0 +1,1 @@
+"""The one latent class model behind PPC, TPC and diagnosis."""

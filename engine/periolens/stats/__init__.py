@@ -1,0 +1,1 @@
+"""Small statistical tools that several models share."""

@@ -1,0 +1,67 @@
+"""Sets Periolens up inside this folder, then starts it. Needs only Python 3.11 with pip.
+
+python run.py            open the dashboard
+python run.py test       run the tests
+python run.py score ...  any other `periolens` command
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+TOOLS = ROOT / ".tools" / PROGRAMS
+INSTALLED = ROOT / ".venv" / PROGRAMS
+
+
+def call(*command: str | Path, folder: Path | None = ROOT) -> None:
+    if status := subprocess.call(command, cwd=folder):
+        sys.exit(status)
+
+
+def install(*, for_tests: bool) -> None:
+    """Install the versions in the lock file, with uv in an environment of its own."""
+    if not shutil.which("uv", path=TOOLS):
+        print("Setting up Periolens. This takes a minute or two, once.", file=sys.stderr)
+        venv.create(TOOLS.parent, with_pip=True)
+        call(TOOLS / "python", "-m", "pip", "install", "--quiet", "uv>=0.14,<0.15")
+    groups = [] if for_tests else ["--no-dev", "--inexact"]
+    call(TOOLS / "uv", "sync", "--quiet", "--frozen", "--python", sys.executable, *groups)
+
+
+def is_root_on_debian() -> bool:
+    if sys.platform != "linux":
+        return False
+    return os.geteuid() == 0 and platform.freedesktop_os_release()["ID"] == "debian"
+
+
+def install_browser() -> None:
+    if shutil.which("chromium") or shutil.which("google-chrome"):
+        return
+    if is_root_on_debian():
+        call("apt-get", "update", "-qq")
+        call("apt-get", "install", "-qq", "--yes", "chromium")
+    else:
+        call(INSTALLED / "playwright", "install", "chromium")
+
+
+def main(arguments: list[str]) -> None:
+    if arguments[:1] == ["test"]:
+        install(for_tests=True)
+        install_browser()
+        call(INSTALLED / "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
+    else:
+        install(for_tests=False)
+        call(INSTALLED / "periolens", *arguments, folder=None)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
