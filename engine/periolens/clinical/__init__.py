@@ -1,0 +1,1 @@
+"""Clinical rules: case definitions, stage and grade, risk and change between visits."""
