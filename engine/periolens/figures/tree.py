@@ -1,0 +1,117 @@
+"""The one drawing of a tree: from left to right, with a row for each leaf."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from periolens.exam.teeth import PALETTE
+from periolens.figures.style import label, new_figure
+from periolens.trees.tree import Fork, Leaf, Path, Tree
+from periolens.trees.wording import question, risk_text, rule, value_text
+
+_ROW_PX = 48
+_LIT_LINE = {"color": "#2A9DA6", "width": 4}
+_LINE = {"color": "#98A1AA", "width": 1.25}
+_LIT_BOX = {"bgcolor": PALETTE["primary"], "font": {"color": "#FFFFFF", "size": 13}}
+_BOX = {"bgcolor": "#E6EAED", "font": {"color": "#1D2730", "size": 13}}
+
+
+def tree_figure(
+    tree: Tree, values: Mapping[str, Any] | None = None, *, estimated: Collection[str] = ()
+) -> go.Figure:
+    """The tree. With one row's `values`, its path lights up and each fork on it shows its value.
+
+    A missing value lights both ways on, dotted. `estimated` names values that were not measured.
+    """
+    lit = np.zeros(len(tree.leaves), dtype=bool)
+    if values is not None:
+        lit = tree.place_one(values).possible[0]
+    lit_paths = [_turns(path) for path, on in zip(tree.paths, lit, strict=True) if on]
+    places = _places(tree)
+    lines: dict[str, list[tuple[Any, Any]]] = {"unlit": [], "solid": [], "dot": []}
+    notes = []
+    for path, node in tree.nodes:
+        turns = _turns(path)
+        n_lit = sum(other[: len(turns)] == turns for other in lit_paths)
+        x, y = places[turns]
+        if path:
+            from_x, from_y = places[turns[:-1]]
+            style = "unlit" if not n_lit else "solid" if n_lit == len(lit_paths) else "dot"
+            lines[style] += [(from_x, from_y), (from_x, y), (x, y), (None, None)]
+            notes.append(_answer(turns[-1], from_x, y))
+        if isinstance(node, Leaf):
+            notes += _leaf_notes(node, y, is_lit=n_lit > 0, hover=rule(tree, path))
+        else:
+            text = _fork_text(tree, node, values if n_lit else None, estimated)
+            notes.append(_box(text, x, y, is_lit=n_lit > 0) | {"xshift": -14})
+    hidden = {"visible": False, "fixedrange": True}
+    has_details = any(_details(leaf) for leaf in tree.leaves)
+    return new_figure(
+        [_line(points, style) for style, points in lines.items() if points],
+        height=_ROW_PX * len(tree.leaves) + 20,
+        annotations=notes,
+        showlegend=False,
+        margin={"l": 0, "r": 230 if has_details else 125, "t": 10, "b": 10},
+        xaxis=hidden | {"range": [-0.04, 1]},
+        yaxis=hidden | {"range": [len(tree.leaves) - 0.5, -0.5]},
+    )
+
+
+def _turns(path: Path) -> tuple[bool, ...]:
+    return tuple(answer for _, answer in path)
+
+
+def _places(tree: Tree) -> dict[tuple[bool, ...], tuple[float, float]]:
+    """A fork sits between its two sides' rows, so that no two labels ever share a row."""
+    depth = max(map(len, tree.paths))
+    leaves = [_turns(path) for path in tree.paths]
+    places = {turns: (1.0, float(row)) for row, turns in enumerate(leaves)}
+    for row, turns in enumerate(leaves[1:]):
+        last_no = max(step for step, answer in enumerate(turns) if not answer)
+        places[turns[:last_no]] = (0.85 * last_no / depth, row + 0.5)
+    return places
+
+
+def _line(points: list[tuple[Any, Any]], style: str) -> go.Scatter:
+    x, y = zip(*points, strict=True)
+    line = _LINE if style == "unlit" else _LIT_LINE | {"dash": style}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")
+
+
+def _note(text: str, x: float, y: float) -> dict[str, Any]:
+    return {"text": text, "x": x, "y": y, "xanchor": "left", "align": "left", "showarrow": False}
+
+
+def _box(text: str, x: float, y: float, *, is_lit: bool) -> dict[str, Any]:
+    return _note(text, x, y) | {"borderpad": 3} | (_LIT_BOX if is_lit else _BOX)
+
+
+def _answer(answer: bool, x: float, y: float) -> dict[str, Any]:
+    placing = {"xanchor": "right", "xshift": -2, "font": {"size": 12}}
+    return _note("yes" if answer else "no", x, y) | placing
+
+
+def _fork_text(
+    tree: Tree, fork: Fork, values: Mapping[str, Any] | None, estimated: Collection[str]
+) -> str:
+    text = label(question(tree, fork))
+    if values is None:
+        return text
+    own = value_text(tree.used[fork.predictor], values.get(fork.predictor))
+    return f"{text}  <b>{label(own)}{', estimated' if fork.predictor in estimated else ''}</b>"
+
+
+def _leaf_notes(leaf: Leaf, y: float, *, is_lit: bool, hover: str) -> list[dict[str, Any]]:
+    at_the_edge = {"xref": "paper", "hovertext": label(hover).replace("; ", "<br>")}
+    risk = _box(f"<b>{risk_text(leaf.risk)}</b>", 1, y, is_lit=is_lit)
+    text = "<br>".join([f"Group {y + 1:.0f}", *filter(None, [_details(leaf)])])
+    beside = _note(text, 1, y) | {"xshift": 62, "font": {"size": 12}}
+    return [risk | at_the_edge | {"width": 50, "align": "right"}, beside | at_the_edge]
+
+
+def _details(leaf: Leaf) -> str:
+    counts = "" if leaf.n is None or leaf.events is None else f"{leaf.events:,} of {leaf.n:,}"
+    interval = "" if leaf.interval is None else f"({risk_text(*leaf.interval)})"
+    return f"{interval} {counts}".strip()

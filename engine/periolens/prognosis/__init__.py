@@ -1,0 +1,1 @@
+"""A tree applied to a chart, and the published tree."""

@@ -1,0 +1,85 @@
+"""Each tooth's risk of being lost, by a tree applied to the chart."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from periolens.exam import Exams
+from periolens.exam.teeth import IS_THIRD_MOLAR
+from periolens.prognosis.fields import chart_values
+from periolens.prognosis.published import PUBLISHED
+from periolens.trees.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class Prognosis:
+    """Arrays of shape (n_exams, 32).
+
+    Attributes
+    ----------
+    covered
+        The teeth that the tree speaks of: natural ones other than third molars.
+    group
+        The leaf, from 1; 0 where there is none, or it is not settled.
+    lowest, highest
+        The range of risk over the leaves still possible; NaN for a tooth that is not covered.
+    needs
+        For each predictor, the teeth whose path needs it and lacks it.
+    estimated
+        The teeth whose result rests on estimated bone loss. Keep these off the patient's page.
+    values
+        Each predictor as the tree saw it.
+    """
+
+    tree: Tree
+    covered: np.ndarray
+    group: np.ndarray
+    lowest: np.ndarray
+    highest: np.ndarray
+    needs: dict[str, np.ndarray]
+    estimated: np.ndarray
+    values: dict[str, np.ndarray]
+
+    @property
+    def risk(self) -> np.ndarray:
+        """NaN unless the leaf is settled."""
+        return np.where(self.group > 0, self.lowest, np.nan)
+
+    @property
+    def expected_lost(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the most that each exam's risks can sum to; equal if all are settled."""
+        return np.nansum(self.lowest, axis=1), np.nansum(self.highest, axis=1)
+
+    def needed(self, exam: int, tooth: int) -> list[str]:
+        """What to record for one tooth, in the clinician's words."""
+        lacking = (name for name, teeth in self.needs.items() if teeth[exam, tooth])
+        return [self.tree.used[name].title for name in lacking]
+
+    def tooth_values(self, exam: int, tooth: int) -> dict[str, Any]:
+        return {name: values[exam, tooth] for name, values in self.values.items()}
+
+
+def prognose(exams: Exams, tree: Tree = PUBLISHED) -> Prognosis:
+    """Risks, taking each exam as a baseline."""
+    covered = exams.present & ~IS_THIRD_MOLAR
+    values = {name: chart_values(exams, name) for name in tree.used}
+    rows = {name: column[covered] for name, column in values.items()}
+    placed = tree.place(pd.DataFrame(rows, index=range(covered.sum())))
+
+    def by_tooth(of_rows: np.ndarray, elsewhere: float) -> np.ndarray:
+        spread = np.full(covered.shape, elsewhere, dtype=of_rows.dtype)
+        spread[covered] = of_rows
+        return spread
+
+    return Prognosis(
+        tree=tree,
+        covered=covered,
+        group=by_tooth(placed.leaf + 1, 0),
+        lowest=by_tooth(placed.lowest, np.nan),
+        highest=by_tooth(placed.highest, np.nan),
+        needs={name: by_tooth(lacking, False) for name, lacking in placed.needs.items()},
+        estimated=np.zeros_like(covered),
+        values=values,
+    )

@@ -1,0 +1,1 @@
+"""One Tree type; growing and validating a mixed-model tree."""
