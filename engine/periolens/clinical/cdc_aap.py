@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periolens.clinical.dentition import counted_teeth, on_teeth
+from periolens.clinical.dentition import count_teeth, counted_teeth, named, on_teeth
 from periolens.exam import Exams
 from periolens.exam.sites import count_sites, highest
 from periolens.exam.teeth import INTERPROXIMAL
@@ -18,7 +18,7 @@ NONE, MILD, MODERATE, SEVERE = range(4)
 class CdcAap:
     """Each exam's category, as its position in `CATEGORIES` or `UNDETERMINED`.
 
-    `at_least` marks the categories that the missing half of the readings could raise.
+    `at_least` marks the categories that a missing depth or recession could raise.
     """
 
     category: np.ndarray
@@ -27,13 +27,14 @@ class CdcAap:
     @property
     def names(self) -> np.ndarray:
         """The categories as text; empty where undetermined."""
-        return np.asarray(np.array([*CATEGORIES, ""], dtype=object)[self.category])
+        return named(CATEGORIES, self.category)
 
 
 def cdc_aap(exams: Exams, *, wider_mild: bool = False) -> CdcAap:
     """Classify by interproximal sites, implants and third molars aside.
 
     With depths alone, or attachment loss alone, a mouth is at least moderate or undetermined.
+    It is "none" only if most of its probed teeth have both.
 
     Parameters
     ----------
@@ -54,12 +55,16 @@ def cdc_aap(exams: Exams, *, wider_mild: bool = False) -> CdcAap:
         sites_with_loss = (count_sites(exams.cal_mm >= 3, INTERPROXIMAL) * teeth).sum(axis=1)
         mild = (sites_with_loss >= 2) & (_on_two(depth >= 4) | has_deep_site)
 
-    is_partial = np.isnan(loss).all(axis=1) | np.isnan(depth).all(axis=1)
+    has_loss, has_depth = ~np.isnan(loss), ~np.isnan(depth)
+    n_probed, n_whole = count_teeth(has_loss | has_depth), count_teeth(has_loss & has_depth)
     category = np.select(
-        [severe, moderate, is_partial, mild], [SEVERE, MODERATE, UNDETERMINED, MILD], NONE
+        [severe, moderate, mild, 2 * n_whole > n_probed],
+        [SEVERE, MODERATE, MILD, NONE],
+        UNDETERMINED,
     )
-    return CdcAap(category=category.astype(np.int8), at_least=is_partial & moderate)
+    at_least = (n_whole < n_probed) & ((category == MILD) | (category == MODERATE))
+    return CdcAap(category=category.astype(np.int8), at_least=at_least)
 
 
 def _on_two(teeth: np.ndarray) -> np.ndarray:
-    return np.asarray(teeth.sum(axis=1) >= 2)
+    return count_teeth(teeth) >= 2

@@ -11,7 +11,48 @@ def counted_teeth(exams: Exams) -> np.ndarray:
     return np.asarray((exams.present | (exams.status == Status.ROOT)) & ~IS_THIRD_MOLAR)
 
 
+def unexamined_teeth(exams: Exams) -> np.ndarray:
+    """Teeth that may or may not be there, third molars aside, of shape (n, 32)."""
+    return np.asarray((exams.status == Status.UNEXAMINED) & ~IS_THIRD_MOLAR)
+
+
+def lost_teeth(exams: Exams) -> np.ndarray:
+    """Teeth that are gone, whether replaced or not, third molars aside, of shape (n, 32)."""
+    gone = (Status.MISSING, Status.IMPLANT, Status.PONTIC, Status.DENTURE)
+    return np.asarray(np.logical_or.reduce([exams.status == how for how in gone]) & ~IS_THIRD_MOLAR)
+
+
 def on_teeth(values: np.ndarray, teeth: np.ndarray) -> np.ndarray:
     """Values of shape (n, 32) or (n, 32, 6), blanked outside the marked `teeth`."""
     blank = np.where(teeth, np.float32(0), np.float32("nan"))
     return np.asarray(values + (blank if values.ndim == 2 else blank[..., None]))
+
+
+def worst(values: np.ndarray) -> np.ndarray:
+    """Each mouth's greatest value, from shape (n, 32); NaN where none is recorded."""
+    return np.asarray(np.fmax.reduce(values, axis=1))
+
+
+def count_teeth(teeth: np.ndarray) -> np.ndarray:
+    """How many teeth are marked in each mouth, from booleans of shape (n, 32)."""
+    return np.asarray(teeth.view(np.int8).sum(axis=1, dtype=np.int8), dtype=int)
+
+
+def on_two_apart(teeth: np.ndarray) -> np.ndarray:
+    """Whether two of the marked teeth are not neighbours. Of any three, two never are.
+
+    Teeth 16 and 17 are third molars, so the step from one arch to the other is never marked.
+    """
+    n_teeth = count_teeth(teeth)
+    has_neighbours = (teeth[:, 1:] & teeth[:, :-1]).any(axis=1)
+    return np.asarray((n_teeth >= 3) | ((n_teeth == 2) & ~has_neighbours))
+
+
+def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    """`part / whole`, and NaN where there is no whole."""
+    return np.asarray(part / np.where(whole > 0, whole, np.nan))
+
+
+def named(names: tuple[str, ...], codes: np.ndarray) -> np.ndarray:
+    """The names at the positions `codes`; empty text for -1."""
+    return np.asarray(np.array([*names, ""], dtype=object)[codes])
