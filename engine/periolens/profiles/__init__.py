@@ -1,0 +1,1 @@
+"""Periodontal and tooth profile classes (Morelli et al. 2017), with reconstructed parameters."""
