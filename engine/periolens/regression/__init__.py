@@ -1,0 +1,1 @@
+"""Count models, floor-and-ceiling regression and the comparison of predictors."""
