@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from periolens.clinical.bone_loss import estimated_bone_loss_pct
 from periolens.exam import Exams
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.prognosis.fields import chart_values
@@ -61,10 +62,20 @@ class Prognosis:
         return {name: values[exam, tooth] for name, values in self.values.items()}
 
 
-def prognose(exams: Exams, tree: Tree = PUBLISHED) -> Prognosis:
-    """Risks, taking each exam as a baseline."""
+def prognose(
+    exams: Exams, tree: Tree = PUBLISHED, *, estimate_bone_loss: bool = False
+) -> Prognosis:
+    """Risks, taking each exam as a baseline.
+
+    `estimate_bone_loss` fills in, from attachment loss, the teeth that have no radiographic value.
+    """
     covered = exams.present & ~IS_THIRD_MOLAR
     values = {name: chart_values(exams, name) for name in tree.used}
+    estimated = np.zeros_like(covered)
+    if estimate_bone_loss and "bone_loss" in values:
+        measured, estimate = values["bone_loss"], estimated_bone_loss_pct(exams).round(1)
+        estimated = covered & np.isnan(measured) & ~np.isnan(estimate)
+        values["bone_loss"] = np.where(estimated, estimate, measured)
     rows = {name: column[covered] for name, column in values.items()}
     placed = tree.place(pd.DataFrame(rows, index=range(covered.sum())))
 
@@ -73,6 +84,8 @@ def prognose(exams: Exams, tree: Tree = PUBLISHED) -> Prognosis:
         spread[covered] = of_rows
         return spread
 
+    if estimated.any():
+        estimated &= by_tooth(placed.asked["bone_loss"], False)
     return Prognosis(
         tree=tree,
         covered=covered,
@@ -80,6 +93,6 @@ def prognose(exams: Exams, tree: Tree = PUBLISHED) -> Prognosis:
         lowest=by_tooth(placed.lowest, np.nan),
         highest=by_tooth(placed.highest, np.nan),
         needs={name: by_tooth(lacking, False) for name, lacking in placed.needs.items()},
-        estimated=np.zeros_like(covered),
+        estimated=estimated,
         values=values,
     )

@@ -1,7 +1,7 @@
 """A decision tree, published or fitted, and the one way to predict with it."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,14 +10,18 @@ import pandas as pd
 
 from periolens.trees.predictors import Predictor
 
+DEEPEST = 30
+"""The most forks on one path."""
+
 
 @dataclass(frozen=True)
 class Leaf:
-    """A group's risk and, where they are known, the counts behind it and 95% intervals."""
+    """A group's risk and, where they are known, its counts and observed rate (95% interval)."""
 
     risk: float
     n: int | None = None
     events: int | None = None
+    observed: float | None = None
     interval: tuple[float, float] | None = None
 
 
@@ -106,6 +110,17 @@ class Tree:
         """The predictors that some fork asks about, by name."""
         asked = {fork.predictor for fork in self.forks}
         return {each.name: each for each in self.predictors if each.name in asked}
+
+    def with_leaves(self, leaves: Iterable[Leaf]) -> "Tree":
+        """The same forks over other leaves."""
+        waiting = iter(leaves)
+
+        def rebuilt(node: Node) -> Node:
+            if isinstance(node, Leaf):
+                return next(waiting)
+            return replace(node, yes=rebuilt(node.yes), no=rebuilt(node.no))
+
+        return replace(self, root=rebuilt(self.root))
 
     def predict(self, rows: pd.DataFrame) -> np.ndarray:
         """Each row's risk; NaN where a value on its path is missing (`place` gives the range)."""

@@ -1,0 +1,54 @@
+"""Observed against predicted risk."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from periolens.figures.style import label, new_figure
+
+_LOOKS = (("#2A9DA6", "circle"), ("#E69F00", "square"), ("#CC79A7", "diamond"))
+
+
+def calibration_figure(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
+    """A curve for each named model, from `stats.metrics.calibration_bins`.
+
+    Bins that have the columns `low` and `high` are drawn as points with those intervals.
+    """
+    top = 1.08 * max(
+        bins.filter(["predicted", "observed", "high"]).max().max() for bins in curves.values()
+    )
+    ideal = go.Scatter(
+        x=[0, 1],
+        y=[0, 1],
+        mode="lines",
+        name="As predicted",
+        line={"color": "#98A1AA", "dash": "dash", "width": 1},
+        hoverinfo="skip",
+    )
+    traces = [
+        _curve(name, bins, *_LOOKS[place % len(_LOOKS)])
+        for place, (name, bins) in enumerate(curves.items())
+    ]
+    axis = {"range": [-0.02 * top, min(top, 1.02)], "tickformat": ".1~%"}
+    return new_figure(
+        [*traces, ideal],
+        xaxis=axis | {"title": "Predicted risk"},
+        yaxis=axis | {"title": "Observed"},
+    )
+
+
+def _curve(name: str, bins: pd.DataFrame, colour: str, symbol: str) -> go.Scatter:
+    curve = go.Scatter(
+        x=bins["predicted"],
+        y=bins["observed"],
+        customdata=bins["n"],
+        name=label(name),
+        mode="lines+markers",
+        marker={"color": colour, "symbol": symbol, "size": 9},
+        hovertemplate="Predicted %{x:.1%}<br>Observed %{y:.1%} of %{customdata:,}<extra></extra>",
+    )
+    if "low" in bins:
+        above, below = bins["high"] - bins["observed"], bins["observed"] - bins["low"]
+        curve.update(mode="markers", error_y={"array": above, "arrayminus": below, "thickness": 1})
+    return curve
