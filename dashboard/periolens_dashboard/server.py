@@ -8,9 +8,8 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.routing import Mount
-from starlette.staticfiles import StaticFiles
 
+from periolens_dashboard.chart import assets
 from periolens_dashboard.guards import SameOriginOnly
 
 HERE = Path(__file__).parent
@@ -25,7 +24,7 @@ def serve(*, port: int | None, open_browser: bool) -> None:
         settings["server.port"] = port
     st.App(
         HERE / "app.py",
-        routes=[Mount("/chart-widget", StaticFiles(directory=HERE / "chart" / "static"))],
+        routes=assets.routes(),
         middleware=[
             Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK_NAMES),
             Middleware(SameOriginOnly),

@@ -1,0 +1,119 @@
+"""The one tooth chart. Teeth and sites are positions in the arrays of `Exams`."""
+
+import hashlib
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import streamlit as st
+
+from periolens.exam import Exams
+from periolens.exam.teeth import PALETTE
+from periolens.records.codec import decode, encode
+from periolens_dashboard import state
+from periolens_dashboard.chart.assets import component
+
+_chart = component("chart")
+
+
+@dataclass(frozen=True)
+class Badge:
+    """Up to four characters on a colour, with a longer `title` on hover."""
+
+    text: str
+    colour: str = PALETTE["not_recorded"]
+    text_colour: str = "#000000"
+    title: str = ""
+
+
+def class_badge(letter: str, title: str = "") -> Badge:
+    return Badge(letter, PALETTE["classes"][letter], PALETTE["text_on_class"][letter], title)
+
+
+def show_chart(
+    exam: Exams,
+    *,
+    key: str,
+    badges: Mapping[int, Badge] | None = None,
+    badge_label: str = "",
+    site_badges: Mapping[tuple[int, int], Badge] | None = None,
+    site_badge_label: str = "",
+    teeth: Collection[int] = (),
+    sites: Collection[tuple[int, int]] = (),
+    hidden: Collection[int] = (),
+    rows: Collection[str] | None = None,
+    clickable: bool = False,
+    editable: bool = False,
+    extras: Mapping[str, Any] | None = None,
+) -> int | None:
+    """Draw one exam, and return the tooth that has just been clicked, if one has.
+
+    Parameters
+    ----------
+    badges, site_badges
+        Shown on a tooth, and in a row of their own by (tooth, site). The labels name them.
+    teeth, sites
+        Highlighted teeth, and highlighted (tooth, site) pairs.
+    hidden
+        Teeth drawn as a question mark. Their findings are not sent to the browser.
+    rows
+        The findings that get a row, as named in `FINDINGS`; by default, all that are recorded.
+    editable
+        Lets the user type. `exam` must then come from `edited`, under the same key.
+    extras
+        What the Chart page adds for a chart that is kept.
+    """
+    shown = _without(encode(exam), hidden)
+    data = {
+        "token": st.session_state.get(f"{key}:token") if editable else _digest([shown, *hidden]),
+        "values": shown,
+        "badges": {int(tooth): asdict(badge) for tooth, badge in (badges or {}).items()},
+        "badgeLabel": badge_label,
+        "siteBadges": {int(6 * t + s): asdict(b) for (t, s), b in (site_badges or {}).items()},
+        "siteBadgeLabel": site_badge_label,
+        "teeth": [int(tooth) for tooth in teeth],
+        "sites": [int(6 * tooth + site) for tooth, site in sites],
+        "hidden": [int(tooth) for tooth in hidden],
+        "rows": None if rows is None else list(rows),
+        "clickable": clickable,
+        "editable": editable,
+        "numbering": state.numbering(),
+        **(extras or {}),
+    }
+    result = _chart(key=_widget_key(key), data=data, on_click_change=_pass, on_draft_change=_pass)
+    tooth = (result.get("click") or {}).get("tooth")
+    return tooth if tooth in range(32) else None
+
+
+def edited(start: Exams, *, key: str) -> Exams:
+    """`start` with what has been typed into the chart `key`. Another `start` begins afresh."""
+    token = _digest(encode(start))
+    if st.session_state.get(f"{key}:token") != token:
+        st.session_state.update({f"{key}:token": token, f"{key}:exam": start})
+    draft = (st.session_state.get(_widget_key(key)) or {}).get("draft")
+    if isinstance(draft, dict) and draft.get("token") == token:
+        st.session_state[f"{key}:exam"] = decode(draft.get("values"))
+    exam: Exams = st.session_state[f"{key}:exam"]
+    return exam
+
+
+def _without(encoded: dict[str, Any], hidden: Collection[int]) -> dict[str, Any]:
+    for tooth in hidden:
+        encoded["status"][tooth], encoded["note"][tooth] = 0, ""
+        for values in encoded["findings"].values():
+            size = len(values) // 32
+            values[tooth * size : (tooth + 1) * size] = [None] * size
+    return encoded
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, default=int).encode()).hexdigest()
+
+
+def _widget_key(key: str) -> str:
+    return f"chart-{key}"
+
+
+def _pass() -> None:
+    """Streamlit returns only those values of a component that have a callback."""

@@ -1,0 +1,152 @@
+"""What every page shares in one browser tab: the open chart, the numbering and the models."""
+
+import os
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+import streamlit as st
+
+from periolens.exam import Exams, Status
+from periolens.exam.teeth import Numbering
+from periolens.profiles.model import (
+    PersonModel,
+    ToothModel,
+    shipped_person_model,
+    shipped_tooth_model,
+)
+from periolens.records.entries import DeletedError, Editor, Patient, Visit
+
+if TYPE_CHECKING:
+    from periolens.records.database import Records
+
+
+def keeps_records() -> bool:
+    """The one switch for the records. With it off they are never opened, and charting works."""
+    return not os.environ.get("PERIOLENS_CLASSROOM")
+
+
+def records() -> "Records":
+    if not keeps_records():
+        raise DeletedError("This server keeps no records.")
+    return _records(os.environ.get("PERIOLENS_HOME"))
+
+
+@st.cache_resource(show_spinner=False)
+def _records(home: str | None) -> "Records":
+    from periolens.records.database import open_records
+
+    return open_records()
+
+
+def user_name() -> str:
+    """Who is logged in, if anyone is."""
+    return str(st.user.get("name") or st.user.get("email") or "")
+
+
+@dataclass(eq=False)
+class OpenChart:
+    """One opening of a chart. The browser takes its values only when the editor's token changes.
+
+    `label` says where a chart without a visit is from, and `additions` stand in for its visit's.
+    `step` counts the changes received. A placeholder is what a session has before any choice.
+    """
+
+    exam: Exams = field(default_factory=lambda: Exams.build([Status.UNEXAMINED] * 32))
+    editor: Editor = field(default_factory=lambda: Editor(uuid4().hex, base=0))
+    visit: Visit | None = None
+    label: str = ""
+    additions: dict[str, Any] = field(default_factory=dict)
+    step: int = 0
+    is_placeholder: bool = False
+
+    @classmethod
+    def of(cls, visit: Visit) -> "OpenChart":
+        return cls(visit.exam, Editor(uuid4().hex, base=visit.revision), visit)
+
+
+def open_chart() -> OpenChart:
+    if "open_chart" not in st.session_state:
+        st.session_state["open_chart"] = OpenChart(is_placeholder=True)
+    chart: OpenChart = st.session_state["open_chart"]
+    return chart
+
+
+def put_on_chart(chart: OpenChart) -> None:
+    """Open a chart. Typed work that is in no record is set aside, so that it can be gone back to."""
+    leaving = open_chart()
+    if leaving.visit is None and leaving.step > 0:
+        st.session_state["set_aside"] = leaving
+    if set_aside() is chart:
+        del st.session_state["set_aside"]
+    st.session_state["open_chart"] = chart
+
+
+def set_aside() -> OpenChart | None:
+    chart: OpenChart | None = st.session_state.get("set_aside")
+    return chart
+
+
+def open_exam() -> Exams | None:
+    """The one mouth on the chart, with its age and risk factors; None while the chart is empty."""
+    exam = open_chart().exam
+    return exam if (exam.status != Status.UNEXAMINED).any() else None
+
+
+def open_in_chart(exam: Exams, label: str = "") -> None:
+    """Put an exam on the chart, outside the records. `label` is its title: "Simulated, PPC-E"."""
+    put_on_chart(OpenChart(exam[0], label=label))
+
+
+def open_visit() -> Visit | None:
+    """The visit on the chart, if the chart is in the records."""
+    return open_chart().visit
+
+
+def open_patient() -> Patient | None:
+    visit = open_visit()
+    return visit.patient if visit else None
+
+
+def open_visits() -> list[Visit]:
+    """The open patient's visits, oldest first, the open one among them."""
+    patient = open_patient()
+    if patient is None:
+        return []
+    from periolens.records.visits import visits_of
+
+    return visits_of(records(), patient.id)
+
+
+def additions() -> dict[str, Any]:
+    """What the clinician has added to the open chart or overridden."""
+    chart = open_chart()
+    return chart.visit.additions if chart.visit else chart.additions
+
+
+def save_additions(changes: dict[str, Any]) -> None:
+    """Set some additions, as JSON values; None removes one. A signed visit refuses."""
+    chart = open_chart()
+    if chart.visit is None:
+        chart.additions = {k: v for k, v in (chart.additions | changes).items() if v is not None}
+        return
+    from periolens.records import visits
+
+    visits.save_additions(records(), chart.visit.id, changes)
+    chart.visit = visits.get_visit(records(), chart.visit.id)
+
+
+def numbering() -> Numbering:
+    chosen: Numbering = st.session_state.get("numbering", "universal")
+    return chosen
+
+
+def models() -> tuple[PersonModel, ToothModel]:
+    """The PPC and TPC models in use."""
+    person, tooth = st.session_state.get("models", (None, None))
+    return person or shipped_person_model(), tooth or shipped_tooth_model()
+
+
+def use_models(person: PersonModel | None = None, tooth: ToothModel | None = None) -> None:
+    """Score with these models in this tab. None is the shipped one."""
+    st.session_state["models"] = (person, tooth)

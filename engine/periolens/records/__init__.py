@@ -1,0 +1,1 @@
+"""Patients and their visits. Only the modules that reach the database import SQLAlchemy."""

@@ -1,0 +1,63 @@
+"""All that is particular to SQLite: the file, its settings, and copying it whole."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from platformdirs import user_data_path
+
+from periolens.errors import InputError
+
+FILE_NAME = "records.sqlite"
+LOCK_PATIENCE_S = 30
+
+
+def records_file() -> Path:
+    """The database file, made if need be, in a folder that only its owner can read."""
+    folder = Path(os.environ.get("PERIOLENS_HOME") or user_data_path("periolens", appauthor=False))
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    path = folder / FILE_NAME
+    if not path.exists():
+        path.touch(0o600)
+    return path
+
+
+def sqlite_engine(path: Path) -> sa.Engine:
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": LOCK_PATIENCE_S},
+        hide_parameters=True,
+    )
+    sa.event.listen(engine, "connect", _configure)
+    sa.event.listen(engine, "begin", _begin)
+    return engine
+
+
+def _configure(connection: sqlite3.Connection, _: Any) -> None:
+    # Python's own transactions leave out reads and schema changes, so `_begin` takes over.
+    connection.isolation_level = None
+    connection.execute("PRAGMA foreign_keys = ON")
+    # Deleted rows are overwritten. The default journal, unlike a write-ahead log, keeps no copy.
+    connection.execute("PRAGMA secure_delete = ON")
+
+
+def _begin(connection: sa.Connection) -> None:
+    # A writer that began as a reader fails at once on a lock, where this one waits its turn.
+    writes = connection.get_execution_options().get("writes")
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if writes else "BEGIN")
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Copy a sound database in one transaction, which is safe while the dashboard runs."""
+    try:
+        with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original:
+            if original.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise InputError(f"{source} is damaged.")
+            with closing(sqlite3.connect(target, timeout=LOCK_PATIENCE_S)) as copy:
+                original.backup(copy)
+    except sqlite3.Error as error:
+        raise InputError(f"{source} could not be copied: {error}.") from None
