@@ -1,0 +1,141 @@
+"""Excel, Parquet, SPSS, Stata, SAS and JSON, each through its library."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from periolens.errors import InputError
+from periolens.formats.grid import Grid, Part, build_grid, check_shape, parts_of_rows
+from periolens.formats.layout import find_header
+from periolens.formats.sources import MAX_BYTES_READ_WHOLE, File, check_size, damaged
+from periolens.progress import Progress
+
+MAX_SHEET_CELLS = 100_000_000
+MAX_CELLS = 4_000_000_000
+
+
+def cell_text(value: Any) -> str:
+    """A typed cell as a CSV file would hold it. Excel keeps the patient 1001 as 1001.0."""
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}" if value % 1 else f"{value:.0f}"
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value)
+
+
+def read_workbook(file: File) -> Iterator[Grid]:
+    """Each visible sheet that has a row of names with something below it."""
+    import python_calamine as calamine
+
+    data = file.read()
+    try:
+        _check_workbook_size(file.name, data)
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = calamine.SheetVisibleEnum.Visible
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
+        for name in names:
+            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = [list(map(cell_text, row)) for row in cells]
+            place = find_header(rows)
+            if place is not None and any(map(any, rows[place + 1 :])):
+                title = file.name if len(names) == 1 else f"{file.name}, sheet {name}"
+                parts = parts_of_rows(rows[place + 1 :], len(rows[place]))
+                yield build_grid(title, rows[place], [parts], place + 2)
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise damaged(file.name, error) from error
+
+
+def _check_workbook_size(name: str, data: bytes) -> None:
+    """A sheet is read whole, out to its farthest cell, so its size is checked first."""
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    check_size(name, packed=len(data), unpacked=unpacked)
+    if unpacked > MAX_BYTES_READ_WHOLE:
+        raise InputError(f"{name} unpacks to over the limit of 2 GB. Save it as CSV.")
+    for sheet in (entry for entry in archive.namelist() if entry.startswith("xl/worksheets/")):
+        with archive.open(sheet) as xml:
+            corner = re.search(r'<dimension ref="\w+:([A-Z]+)(\d+)"', str(xml.read(4096)))
+        if corner:
+            width = sum(26**i * (ord(letter) - 64) for i, letter in enumerate(corner[1][::-1]))
+            if width * int(corner[2]) > MAX_SHEET_CELLS:
+                raise InputError(
+                    f"{name} has a sheet that reaches cell {corner[1]}{corner[2]}, over the limit "
+                    f"of {MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
+                )
+
+
+def read_parquet(file: File, progress: Progress) -> Grid:
+    import pyarrow.parquet
+
+    def batches(table: Any, names: list[str]) -> Iterator[list[Part]]:
+        done = 0
+        for batch in table.iter_batches(1 << 17, columns=names):
+            done += batch.num_rows
+            progress(done / table.metadata.num_rows, "Reading")
+            yield [Part.of(column) for column in batch.columns]
+
+    is_packed = not file.name.lower().endswith(file.suffix)
+    with io.BytesIO(file.read()) if is_packed else file.open_raw() as raw:
+        try:
+            table = pyarrow.parquet.ParquetFile(raw, pre_buffer=False)
+            names = [name for name in table.schema_arrow.names if not name.startswith("__index")]
+            check_shape(file.name, table.metadata.num_rows, len(names))
+            if table.metadata.num_rows * len(names) > MAX_CELLS:
+                raise InputError(f"{file.name} is over the limit of {MAX_CELLS:,} cells. Split it.")
+            return build_grid(file.name, names, batches(table, names), 1)
+        except (pa.ArrowException, OSError) as error:
+            raise damaged(file.name, error) from error
+
+
+def read_statistics(file: File) -> Grid:
+    """SPSS, Stata or SAS. Unlike `pandas.read_sas`, this library reads a transport file's 0 as 0."""
+    import pyreadstat
+
+    format_name = {".xpt": "xport", ".zsav": "sav"}.get(file.suffix, file.suffix[1:])
+    try:
+        frame, about = getattr(pyreadstat, f"read_{format_name}")(io.BytesIO(file.read()))
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError) as error:
+        raise damaged(file.name, error) from error
+    grid = frame_grid(file.name, frame)
+    for name, labels in about.variable_value_labels.items():
+        words = {cell_text(value): str(label) for value, label in labels.items()}
+        grid.columns[name] = replace(grid.columns[name], labels=words)
+    return grid
+
+
+def read_json(file: File) -> Iterator[Grid]:
+    """Arrays of flat objects, as an API gives them: one, several pages, or several by name."""
+    try:
+        content = json.loads(file.read())
+    except (ValueError, RecursionError) as error:
+        raise damaged(file.name, error) from error
+    tables = content if isinstance(content, dict) else {"": content}
+    for key, table in tables.items():
+        pages = table if isinstance(table, list) else []
+        records = [row for page in pages for row in (page if isinstance(page, list) else [page])]
+        if records and all(isinstance(record, dict) for record in records):
+            header = list(dict.fromkeys(name for record in records for name in record))
+            rows = [[cell_text(record.get(name)) for name in header] for record in records]
+            title = f"{file.name}, {key}" if key else file.name
+            if header:
+                yield build_grid(title, header, [parts_of_rows(rows, len(header))], 1)
+
+
+def frame_grid(name: str, frame: pd.DataFrame) -> Grid:
+    def part(column: pd.Series) -> Part:
+        if column.dtype == object:
+            column = column.map(cell_text, na_action="ignore")
+        return Part.of(pa.array(column, from_pandas=True))
+
+    batches = [[part(column) for _, column in frame.items()]] if frame.size else []
+    return build_grid(name, list(map(str, frame.columns)), batches, 1)

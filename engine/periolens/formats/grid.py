@@ -1,0 +1,174 @@
+"""A table of any format as codes into each column's distinct texts.
+
+A column of depths has some twenty distinct texts, however long it is. So a cell takes one byte,
+and each spelling is understood and checked once.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from periolens.errors import InputError
+from periolens.formats.columns import squashed
+from periolens.formats.values import trimmed
+
+MAX_ROWS = 200_000_000
+MAX_COLUMNS = 10_000
+
+
+@dataclass(frozen=True)
+class Column:
+    """Row `i` holds `texts[codes[i]]`. `labels` are SPSS's or Stata's words for some texts."""
+
+    codes: np.ndarray
+    texts: list[str]
+    labels: dict[str, str] = field(default_factory=dict)
+
+    def filled(self, rows: Any = slice(None)) -> np.ndarray:
+        is_filled = np.array([bool(trimmed(text)) for text in self.texts], dtype=bool)
+        return np.asarray(is_filled[self.codes[rows]])
+
+    def at(self, rows: np.ndarray) -> "Column":
+        """Some rows, without the texts that only the others had."""
+        codes = self.codes[rows]
+        is_used = np.zeros(len(self.texts), dtype=bool)
+        is_used[codes] = True
+        if is_used.all():
+            return Column(codes, self.texts, self.labels)
+        texts = [text for text, used in zip(self.texts, is_used, strict=True) if used]
+        return Column((is_used.cumsum() - 1).astype(codes.dtype)[codes], texts, self.labels)
+
+
+@dataclass
+class Grid:
+    """`rows` are the numbers that the user's own program shows beside the rows."""
+
+    name: str
+    columns: dict[str, Column]
+    rows: np.ndarray
+    decimal_mark: str | None = None
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def find(self, name: str) -> str | None:
+        """A column's name as the file spells it."""
+        return next((own for own in self.columns if squashed(own) == squashed(name)), None)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some rows of one column. The texts stay in Arrow until the parts are joined."""
+
+    codes: np.ndarray
+    texts: Any
+
+    @classmethod
+    def of(cls, values: Any) -> "Part":
+        """From an Arrow array of any type."""
+        if isinstance(values, pa.ChunkedArray):
+            values = values.combine_chunks()
+        if pa.types.is_null(values.type):
+            values = values.cast(pa.string())
+        encoded = values.dictionary_encode()
+        texts, codes = _as_text(encoded.dictionary), encoded.indices
+        if codes.null_count:
+            codes = codes.cast(pa.int32()).fill_null(len(texts))
+            texts = pa.concat_arrays([texts, pa.array([""])])
+        return cls(codes.to_numpy().astype(np.min_scalar_type(len(texts))), texts)
+
+
+def _as_text(values: Any) -> Any:
+    if pa.types.is_timestamp(values.type):
+        texts = [str(moment).removesuffix(" 00:00:00") for moment in values.to_pylist()]
+        return pa.array(texts, pa.string())
+    return values.cast(pa.string()).fill_null("")
+
+
+def parts_of_rows(rows: Sequence[Sequence[str]], width: int) -> list[Part]:
+    columns = zip(*rows, strict=True) if rows else [()] * width
+    return [Part.of(pa.array(cells, pa.string())) for cells in columns]
+
+
+def check_shape(name: str, n_rows: int, n_columns: int) -> None:
+    if n_rows > MAX_ROWS or n_columns > MAX_COLUMNS:
+        raise InputError(
+            f"{name} is over the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns. "
+            "Split it, or leave out what is not needed."
+        )
+
+
+def build_grid(
+    name: str, header: Sequence[str], batches: Iterable[list[Part]], first_row: int
+) -> Grid:
+    """Join batches of rows. Empty rows, nameless empty columns and repeats of the header go."""
+    check_shape(name, 0, len(header))
+    parts: list[list[Part]] = [[] for _ in header]
+    n_rows = 0
+    for batch in batches:
+        n_rows += len(batch[0].codes)
+        check_shape(name, n_rows, len(header))
+        for column, part in zip(parts, batch, strict=True):
+            column.append(part)
+    if not n_rows:
+        raise InputError(f"{name} has no rows below its column names. Check that it was saved.")
+    columns = _named(name, header, [_joined(parts.pop(0), n_rows) for _ in header])
+    rows = np.arange(first_row, first_row + n_rows, dtype=np.int32)
+    if len(idle := _idle_rows(columns, n_rows)):
+        kept = np.ones(n_rows, dtype=bool)
+        kept[idle] = False
+        rows = rows[kept]
+        for own in columns:
+            columns[own] = columns[own].at(kept)
+    if not len(rows):
+        raise InputError(f"{name} has no rows below its column names. Check that it was saved.")
+    return Grid(name, columns, rows)
+
+
+def _joined(parts: list[Part], n_rows: int) -> Column:
+    every = pa.concat_arrays([part.texts for part in parts]).dictionary_encode()
+    codes = np.empty(n_rows, dtype=np.min_scalar_type(len(every.dictionary)))
+    recoded = every.indices.to_numpy().astype(codes.dtype)
+    row = text = 0
+    for part in parts:
+        recoded[text:].take(part.codes, out=codes[row : row + len(part.codes)], mode="clip")
+        row, text = row + len(part.codes), text + len(part.texts)
+    return Column(codes, every.dictionary.to_pylist())
+
+
+def _named(name: str, header: Sequence[str], columns: list[Column]) -> dict[str, Column]:
+    named: dict[str, Column] = {}
+    for place, (heading, column) in enumerate(zip(header, columns, strict=True), start=1):
+        heading = " ".join(trimmed(heading).split())
+        if heading in named:
+            raise InputError(f"{name} has two columns called '{heading}'. Rename or remove one.")
+        if heading or (column.filled().any() and not (not named and _counts_rows(column))):
+            named[heading or f"column {place}"] = column
+    return named
+
+
+def _counts_rows(column: Column) -> bool:
+    """Whether this is the column of row numbers that R and pandas write without a name."""
+    filled = column.filled().sum()
+    texts = [text for text in map(trimmed, column.texts) if text]
+    return len(texts) == filled and all(text.isdecimal() for text in texts)
+
+
+def _idle_rows(columns: dict[str, Column], n_rows: int) -> np.ndarray:
+    """Rows that are empty, or that repeat the header, as where two files were pasted together."""
+    idle = []
+    for repeats_header in (False, True)[: len(columns)]:
+        rows: Any = slice(None)
+        for name, column in columns.items():
+            wanted = name if repeats_header else ""
+            hits = np.array([trimmed(text) == wanted for text in column.texts], dtype=bool)
+            if not hits.any():
+                break
+            found = hits[column.codes[rows]]
+            rows = np.flatnonzero(found) if isinstance(rows, slice) else rows[found]
+        else:
+            idle.append(rows)
+    return np.concatenate([np.arange(0 if columns else n_rows), *idle])
