@@ -1,4 +1,4 @@
-"""Bone loss as a per cent of root length: from the radiograph, or estimated from attachment loss."""
+"""Bone loss in per cent of root length: radiographic, or estimated from attachment loss."""
 
 import numpy as np
 

@@ -1,0 +1,260 @@
+"""The words and facts beside the chart, quick enough to follow each key."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from periolens.assessment.caveats import NO_CLASS, PROVISIONAL, Caveat
+from periolens.assessment.scores import DEEP_POCKET_MM, Scores, score
+from periolens.assessment.tables import model_label, tooth_caveats
+from periolens.assessment.wording import counted, mm, site_named, teeth_named
+from periolens.clinical.cdc_aap import CATEGORIES, MILD, MODERATE
+from periolens.clinical.dentition import counted_teeth, named, on_teeth, unexamined_teeth
+from periolens.exam import Exams, Status
+from periolens.exam.sites import highest
+from periolens.exam.teeth import INTERPROXIMAL, Numbering
+from periolens.profiles.items import INDICES
+from periolens.profiles.model import PersonModel, ToothModel
+from periolens.profiles.published import TPC_PCT_WITHIN_PPC
+
+INDEX_WORDS = {
+    "present": "teeth",
+    "ial": "attachment loss",
+    "pd": "depth",
+    "bop": "bleeding",
+    "plaque": "plaque",
+    "gi": "gingival index",
+    "crown": "crowns",
+}
+_WAITING = {
+    Caveat.TOOTHLESS: "A mouth without natural teeth has no class.",
+    Caveat.NO_FINDINGS: "Enter probing depths to see the class.",
+    Caveat.PRESENCE_UNKNOWN: "Say which teeth are there: tooth loss drives two of the classes.",
+    Caveat.IMPOSSIBLE: "The loaded model gives these findings no chance in any class.",
+}
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class ClassShare:
+    """A class, with its probability for a mouth or its share of a mouth's teeth."""
+
+    letter: str
+    name: str
+    share: float
+
+    @property
+    def title(self) -> str:
+        return f"PPC-{self.letter} {self.name}"
+
+
+@dataclass(frozen=True)
+class Pocket:
+    """The deepest site of a tooth, by its index, or of an implant."""
+
+    tooth: int
+    place: str
+    depth_mm: float
+    is_implant: bool
+
+
+@dataclass(frozen=True)
+class Headline:
+    """Plain values throughout, so that `dataclasses.asdict` gives JSON.
+
+    Attributes
+    ----------
+    ppc : ClassShare or None
+        None while `waiting` says what the class needs.
+    structural : ClassShare or None
+        The class from teeth, loss and depth alone, where it differs.
+    alert : str
+        What a class named Health would otherwise hide.
+    provisional, notes : tuple of str
+        Why the results are provisional, and what else to bear in mind.
+    recession_wanted : tuple of int
+        Indices of the teeth where a recession would tell most.
+    tpc : tuple of str
+        A letter for each of the 32 teeth, or empty text.
+    typical_mix : tuple of ClassShare
+        The mix of TPCs typical of the class; empty where none is known.
+    """
+
+    ppc: ClassShare | None
+    waiting: str
+    meaning: str
+    probabilities: tuple[ClassShare, ...]
+    runner_up: ClassShare | None
+    structural: ClassShare | None
+    alert: str
+    provisional: tuple[str, ...]
+    notes: tuple[str, ...]
+    cdc_aap: str
+    pockets: tuple[Pocket, ...]
+    deepest: str
+    coverage: str
+    indices_used: tuple[str, ...]
+    indices_not_recorded: tuple[str, ...]
+    recession_wanted: tuple[int, ...]
+    request: str
+    tpc: tuple[str, ...]
+    tpc_mix: tuple[ClassShare, ...]
+    typical_mix: tuple[ClassShare, ...]
+    model: str
+    is_reconstruction: bool
+
+
+def headline(
+    exam: Exams,
+    *,
+    numbering: Numbering = "universal",
+    model: PersonModel | None = None,
+    tooth_model: ToothModel | None = None,
+    wait_for_presence: bool = True,
+) -> Headline:
+    """Describe one mouth.
+
+    Parameters
+    ----------
+    wait_for_presence : bool
+        On a chart an unexamined tooth is one not yet reached, so the class waits for it.
+        Pass False for a partial exam that is finished.
+    """
+    scores = score(exam, model=model, tooth_model=tooth_model)
+    return headline_of(scores, numbering=numbering, wait_for_presence=wait_for_presence)
+
+
+def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool) -> Headline:
+    """The same, for one mouth that is already scored."""
+    exam, model, found = scores.exams, scores.model, scores.caveats()
+    waiting = _waiting(scores, wait_for_presence)
+    classes = () if waiting else _shares(model, scores.posterior[0])
+    ppc, structural = scores.ppc[0], scores.structural_ppc[0]
+    is_shown = not waiting
+    pockets, wanted = _pockets(exam, numbering), _recession_wanted(exam)
+    used = dict(zip(INDICES, scores.observed[0], strict=True))
+    return Headline(
+        ppc=classes[ppc] if is_shown else None,
+        waiting=waiting,
+        meaning=model.meanings[ppc] if is_shown else "",
+        probabilities=classes,
+        runner_up=classes[scores.runner_up[0]] if is_shown else None,
+        structural=classes[structural] if is_shown and structural not in (-1, ppc) else None,
+        alert=_alert(scores, pockets, numbering) if is_shown else "",
+        provisional=tuple(c.value.partition(": ")[2] for c in found if c in PROVISIONAL),
+        notes=_notes(scores) if is_shown else (),
+        cdc_aap=_category(scores),
+        pockets=pockets,
+        deepest="" if np.isnan(scores.deepest_mm[0]) else mm(scores.deepest_mm[0]),
+        coverage=_coverage(exam),
+        indices_used=tuple(word for index, word in INDEX_WORDS.items() if used[index]),
+        indices_not_recorded=tuple(word for index, word in INDEX_WORDS.items() if not used[index]),
+        recession_wanted=tuple(np.flatnonzero(wanted).tolist()),
+        request=f"Record recession at {teeth_named(wanted, numbering)} first." * bool(wanted.any()),
+        tpc=tuple(named(scores.tooth_model.letters, scores.tpc[0])),
+        tpc_mix=_tooth_mix(scores),
+        typical_mix=_typical_mix(scores) if is_shown else (),
+        model=model_label(model),
+        is_reconstruction=model.is_reconstruction,
+    )
+
+
+def _waiting(scores: Scores, wait_for_presence: bool) -> str:
+    for caveat in scores.caveats():
+        if caveat in NO_CLASS:
+            return _WAITING[caveat]
+    is_open = wait_for_presence and unexamined_teeth(scores.exams).any()
+    return _WAITING[Caveat.PRESENCE_UNKNOWN] if is_open else ""
+
+
+def _shares(model: PersonModel | ToothModel, shares: np.ndarray) -> tuple[ClassShare, ...]:
+    return tuple(map(ClassShare, model.letters, model.class_names, shares.tolist()))
+
+
+def _category(scores: Scores) -> str:
+    code = scores.cdc_aap[0]
+    if code < 0:
+        return "undetermined"
+    if scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED)[0] and code < MILD:
+        return "none on the teeth probed"
+    could_rise = (
+        Caveat.AT_LEAST_MILD,
+        Caveat.AT_LEAST_MODERATE,
+        Caveat.UNEXAMINED,
+        Caveat.UNPROBED,
+    )
+    at_least = "at least " if scores.has(*could_rise)[0] and code <= MODERATE else ""
+    assumed = " (recession assumed)" if scores.has(Caveat.ASSUMED)[0] else ""
+    return f"{at_least}{CATEGORIES[code]}{assumed}"
+
+
+def _pockets(exam: Exams, numbering: Numbering) -> tuple[Pocket, ...]:
+    """The deepest of 4 mm or more, third molars and implants included."""
+    depth = highest(exam.pd_mm[0])
+    deepest_first = [t for t in np.argsort(-depth, stable=True).tolist() if depth[t] >= 4]
+    return tuple(
+        Pocket(
+            tooth=tooth,
+            place=site_named(tooth, int(np.nanargmax(exam.pd_mm[0, tooth])), numbering),
+            depth_mm=round(float(depth[tooth]), 1),
+            is_implant=bool(exam.status[0, tooth] == Status.IMPLANT),
+        )
+        for tooth in deepest_first[:_MOST_NAMED]
+    )
+
+
+def _alert(scores: Scores, pockets: tuple[Pocket, ...], numbering: Numbering) -> str:
+    exam = scores.exams
+    if scores.model.class_names[scores.ppc[0]] != "Health":
+        return ""
+    deep = highest(exam.pd_mm[0]) >= DEEP_POCKET_MM
+    lost = highest(exam.cal_mm[0], INTERPROXIMAL) >= 4
+    if deep.any():
+        found = f"pockets of up to {mm(pockets[0].depth_mm)} at {teeth_named(deep, numbering)}"
+    elif lost.any():
+        found = f"attachment loss of 4 mm or more at {teeth_named(lost, numbering)}"
+    elif scores.has(Caveat.NOT_HEALTHY)[0]:
+        found = "signs of periodontitis"
+    else:
+        return ""
+    return f"Not a healthy mouth: {found}."
+
+
+def _notes(scores: Scores) -> tuple[str, ...]:
+    of_class = (Caveat.NAMED_FOR_GI, Caveat.NAMED_FOR_PRESENCE, Caveat.UNDER_30)
+    texts, codes = tooth_caveats(scores)
+    of_teeth = [texts[code] for code in np.unique(codes[codes >= 0])]
+    return (
+        *(caveat.value for caveat in scores.caveats() if caveat in of_class),
+        *(f"TPC {text}" for text in of_teeth if text.endswith("not recorded")),
+    )
+
+
+def _coverage(exam: Exams) -> str:
+    teeth = exam.present & (counted_teeth(exam) | ~np.isnan(highest(exam.pd_mm)))
+    probed = ~np.isnan(exam.pd_mm[teeth])
+    return f"{probed.sum()} of {probed.size} sites probed on {counted(teeth.sum(), 'tooth')}"
+
+
+def _recession_wanted(exam: Exams) -> np.ndarray:
+    """The deepest teeth without a measured loss: the likeliest to cross a threshold."""
+    measured = highest(np.where(exam.rec_assumed == 1, np.nan, exam.cal_mm), INTERPROXIMAL)
+    lacking = counted_teeth(exam) & np.isnan(measured)
+    depth = on_teeth(highest(exam.pd_mm, INTERPROXIMAL), lacking)[0]
+    wanted = np.zeros(32, dtype=bool)
+    wanted[np.argsort(-depth, stable=True)[:_MOST_NAMED]] = True
+    return np.asarray(wanted & ~np.isnan(depth))
+
+
+def _tooth_mix(scores: Scores) -> tuple[ClassShare, ...]:
+    codes, model = scores.tpc[scores.tpc >= 0], scores.tooth_model
+    counts = np.bincount(codes, minlength=len(model.letters))
+    return _shares(model, counts / len(codes)) if len(codes) else ()
+
+
+def _typical_mix(scores: Scores) -> tuple[ClassShare, ...]:
+    if not (scores.model.has_paper_classes and scores.tooth_model.has_paper_classes):
+        return ()
+    published = TPC_PCT_WITHIN_PPC.get(scores.model.letters[scores.ppc[0]], {})
+    shares = np.array([published.get(letter, 0) for letter in scores.tooth_model.letters]) / 100
+    return _shares(scores.tooth_model, shares) if published else ()

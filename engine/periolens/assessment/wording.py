@@ -1,0 +1,51 @@
+"""Teeth, sites and numbers as a clinician writes them."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from periolens.exam.teeth import SITES, Numbering, tooth_name
+
+
+def counted(number: float, noun: str) -> str:
+    """Such as "1 site" or "3 teeth"."""
+    plural = "teeth" if noun == "tooth" else f"{noun}s"
+    return f"{number:.0f} {noun if number == 1 else plural}"
+
+
+def listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def teeth_named(teeth: np.ndarray, numbering: Numbering, most: int = 5) -> str:
+    """A mask of 32 teeth as "tooth 3" or "teeth 3 and 14"; a long list is only counted."""
+    names = [tooth_name(index, numbering) for index in np.flatnonzero(teeth).tolist()]
+    if not 0 < len(names) <= most:
+        return counted(len(names), "tooth")
+    return f"{'tooth' if len(names) == 1 else 'teeth'} {listed(names)}"
+
+
+def site_named(tooth: int, site: int, numbering: Numbering) -> str:
+    return f"{tooth_name(tooth, numbering)} {SITES[site].upper()}"
+
+
+def mm(length: float) -> str:
+    return f"{round(float(length), 1):g} mm"
+
+
+def per_cent(share: float) -> str:
+    """A share that is neither none nor all is never rounded to 0% or 100%."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def known(value: float) -> float | None:
+    """A plain float, or None for NaN, which JSON cannot hold."""
+    return None if math.isnan(value) else round(float(value), 6)
