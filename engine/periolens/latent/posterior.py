@@ -48,6 +48,13 @@ def normalise(joint: np.ndarray) -> np.ndarray:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
+def log_total(joint: np.ndarray) -> np.ndarray:
+    """Log of the probability of each pattern; minus infinity where no class allows it."""
+    top = joint.max(axis=-1)
+    total = top + np.log(np.exp(joint - top[..., None]).sum(axis=-1))
+    return np.where(top > _LOG_ZERO / 2, total, -np.inf)
+
+
 def posterior(codes: np.ndarray, shares: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """Each row's class probabilities, of shape (n, n_classes). Arguments as for `log_joint`."""
     return normalise(log_joint(codes, shares, probabilities))

@@ -1,0 +1,84 @@
+"""Tables of labels as integer codes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from periolens.errors import InputError
+from periolens.latent.labels import as_label, find_level, level_order
+from periolens.latent.model import Item, Predictor
+from periolens.latent.posterior import MISSING
+
+MAX_LEVELS = 50
+
+
+def learn_items(table: pd.DataFrame) -> tuple[tuple[Item, ...], np.ndarray]:
+    """Each column as an item, with the int8 codes of shape (n, n_items)."""
+    if table.columns.astype(str).has_duplicates:
+        raise InputError("Two indicators have the same name. Name each once.")
+    items, codes = [], np.empty(table.shape, np.int8, order="F")
+    for j, (name, column) in enumerate(table.items()):
+        position, labels = _distinct(column)
+        items.append(Item(str(name), _levels(column, labels)))
+        codes[:, j] = _codes(items[-1], position, labels)
+    return tuple(items), codes
+
+
+def code_items(items: Sequence[Item], table: pd.DataFrame) -> np.ndarray:
+    """New people's codes. An item with no column is not observed."""
+    table = table.rename(columns=str)
+    codes = np.full((len(table), len(items)), MISSING, np.int8)
+    for j, item in enumerate(items):
+        if item.levels and item.name in table:
+            codes[:, j] = _codes(item, *_distinct(table[item.name]))
+    return codes
+
+
+def learn_predictors(table: pd.DataFrame) -> tuple[Predictor, ...]:
+    """Numeric columns are continuous; text and categorical ones have levels."""
+    predictors = []
+    for name, column in table.items():
+        labels = _distinct(column)[1]
+        if len(set(labels) - {""}) < 2:
+            raise InputError(f"The predictor {name} does not vary. Leave it out.")
+        is_number = column.infer_objects().dtype.kind in "iuf"
+        predictors.append(Predictor(str(name), () if is_number else _levels(column, labels)))
+    return tuple(predictors)
+
+
+def code_predictors(predictors: Sequence[Predictor], table: pd.DataFrame) -> np.ndarray:
+    """An intercept and each term, of shape (n, n_terms); NaN where a predictor is missing."""
+    table = table.rename(columns=str).reindex(columns=[one.name for one in predictors])
+    parts = [np.ones((len(table), 1))]
+    for predictor in predictors:
+        position, labels = _distinct(table[predictor.name])
+        blank = [np.nan] * len(predictor.terms)
+        rows = [predictor.encode(label) if label else blank for label in labels]
+        parts.append(np.array([*rows, blank])[position])
+    return np.hstack(parts)
+
+
+def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the distinct labels, or -1 for a blank."""
+    position, values = pd.factorize(column.array if column.dtype == "category" else column.values)
+    return position, [as_label(value) for value in values]
+
+
+def _levels(column: pd.Series, labels: list[str]) -> tuple[str, ...]:
+    found = set(labels) - {""}
+    if len(found) > MAX_LEVELS:
+        raise InputError(
+            f"Column {column.name} has {len(found):,} different values, and the limit is "
+            f"{MAX_LEVELS}. Leave it out if it is an identifier or a count, or group its values."
+        )
+    if column.dtype == "category":
+        return tuple(label for label in map(as_label, column.cat.categories) if label in found)
+    # "Yes" and "yes" are one answer, typed by two people.
+    spellings = {label.casefold(): label for label in sorted(found)}
+    return tuple(sorted(spellings.values(), key=level_order))
+
+
+def _codes(item: Item, position: np.ndarray, labels: list[str]) -> np.ndarray:
+    known = [find_level(item.name, item.levels, label) if label else MISSING for label in labels]
+    return np.asarray(np.array([*known, MISSING], np.int8)[position])
