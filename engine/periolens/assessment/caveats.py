@@ -1,4 +1,4 @@
-"""Why a result is blank, provisional or in need of a second look. Each exam's are bits of a number."""
+"""Why a result is blank, provisional or in need of a second look, kept as bits of a number."""
 
 from collections.abc import Collection
 from enum import Enum
