@@ -108,12 +108,11 @@ def read_formula(
     return ModelFrame(rows[outcome], designs, rows, len(data) - len(rows))
 
 
-def refuse_collinear(matrix: np.ndarray, names: list[str], among: str = "") -> None:
-    """Raise if a column is a mix of earlier ones. `among` says which rows these are, if not all."""
+def refuse_collinear(matrix: np.ndarray, names: list[str]) -> np.ndarray:
+    """Raise if a column is a mix of earlier ones. Otherwise return the R of the QR decomposition."""
     if len(matrix) < len(names):
         raise InputError(
-            f"There are {len(names)} coefficients and only {len(matrix)} rows{among}. "
-            "Use fewer terms."
+            f"There are {len(names)} coefficients and only {len(matrix)} rows. Use fewer terms."
         )
     sizes = np.linalg.norm(matrix, axis=0)
     triangle = np.linalg.qr(matrix / np.where(sizes > 0, sizes, 1), mode="r")
@@ -126,9 +125,10 @@ def refuse_collinear(matrix: np.ndarray, names: list[str], among: str = "") -> N
             else f"is collinear with {', '.join(others)}"
         )
         raise InputError(
-            f"{names[j]} {fault}{among}, so it has no effect of its own to estimate. "
+            f"{names[j]} {fault}, so it has no effect of its own to estimate. "
             "Leave it out of the formula, or merge categories."
         )
+    return np.asarray(triangle * sizes)
 
 
 def _spelled_as_in(data: pd.DataFrame, term: Term) -> Term:

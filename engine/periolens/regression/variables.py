@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
+from periolens.formats.columns import cell_place
 
 MAX_LEVELS = 100
 
@@ -12,9 +13,9 @@ def refuse_rows(values: pd.Series, is_bad: np.ndarray, problem: str) -> None:
     """Raise for the first bad row, if any. `problem` follows the value: "is negative. ..."."""
     if is_bad.any():
         first = int(np.argmax(is_bad))
-        others = f" ({is_bad.sum():,} rows in all)" if is_bad.sum() > 1 else ""
-        place = f"Row {values.index[first]}, column {values.name}{others}"
-        raise InputError(f"{place}: '{level_name(values.iloc[first])}' {problem}")
+        others = f" {is_bad.sum():,} rows have this fault." if is_bad.sum() > 1 else ""
+        value = level_name(values.iloc[first])
+        raise InputError(f"{cell_place(values, first)}: '{value}' {problem}{others}")
 
 
 def numbers(values: pd.Series) -> np.ndarray:
@@ -63,6 +64,12 @@ def level_codes(values: pd.Series, known: tuple[str, ...]) -> np.ndarray:
         f"was not in the data that the model was fitted to. Use one of: {', '.join(known)}.",
     )
     return np.asarray(places)
+
+
+def plain_step(values: np.ndarray) -> float:
+    """The change to quote an effect for: 1, or a power of ten if 1 is far from the spread."""
+    spread = float(np.nanstd(values))
+    return 1.0 if spread == 0 or 0.3 <= spread <= 30 else float(10 ** np.floor(np.log10(spread)))
 
 
 def _as_floats(values: pd.Series) -> np.ndarray:
