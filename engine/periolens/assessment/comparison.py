@@ -1,0 +1,128 @@
+"""Two visits of one patient compared: pockets closed, sites that remain, change beyond error."""
+
+from typing import TypedDict
+
+import numpy as np
+
+from periolens.assessment.headline import INDEX_WORDS
+from periolens.assessment.numbers import measure_lines
+from periolens.assessment.scores import score
+from periolens.assessment.visit import visit_label
+from periolens.assessment.wording import counted, known, listed, site_named, teeth_named
+from periolens.clinical.change import SHARE_MOVED_BY_ERROR, Change, beyond_error, change
+from periolens.exam import Exams
+from periolens.exam.teeth import Numbering
+from periolens.profiles.items import INDICES, ppc_items
+from periolens.profiles.model import PersonModel
+
+
+class OpenSite(TypedDict):
+    tooth: int
+    site: int
+    place: str
+    before_mm: float | None
+    now_mm: float
+    bleeds: bool
+    is_new: bool
+
+
+class Comparison(TypedDict):
+    """`open_sites` run from the deepest. `measures` maps a label to its text before and now."""
+
+    since: str
+    lead: str
+    closed: int
+    open_before: int
+    open_sites: list[OpenSite]
+    lines: list[str]
+    classes: str
+    measures: dict[str, list[str]]
+
+
+def compare(
+    earlier: Exams,
+    later: Exams,
+    *,
+    numbering: Numbering = "universal",
+    model: PersonModel | None = None,
+) -> Comparison:
+    found = change(earlier, later)
+    open_before = found.closed | found.remaining | found.extracted | found.not_reprobed
+    lines = (
+        _moved("Depth", found.depth_mm, "deeper", "shallower"),
+        _moved("Attachment", found.loss_mm, "lost", "gained"),
+        found.teeth_lost.any() and f"Lost: {teeth_named(found.teeth_lost[0], numbering, 32)}.",
+    )
+    return Comparison(
+        since=visit_label(earlier) or "the visit before",
+        lead=_lead(found, int(open_before.sum())),
+        closed=int(found.closed.sum()),
+        open_before=int(open_before.sum()),
+        open_sites=_open_sites(earlier, later, found, numbering),
+        lines=[line for line in lines if line],
+        classes=_classes(earlier, later, model),
+        measures={
+            before["label"]: [before["value"], now["value"]]
+            for before, now in zip(measure_lines(earlier), measure_lines(later), strict=True)
+        },
+    )
+
+
+def _lead(found: Change, n_open: int) -> str:
+    if np.isnan(found.depth_mm).all():
+        return "No site was probed at both visits"
+    fates = {
+        "still open": found.remaining,
+        "gone with their teeth": found.extracted,
+        "not checked again": found.not_reprobed,
+        "new": found.new,
+    }
+    others = [f"{sites.sum()} {fate}" for fate, sites in fates.items() if sites.any()]
+    closed = f"{found.closed.sum()} of {counted(n_open, 'pocket')} closed"
+    return ", ".join([closed if n_open else "No pocket was open", *others])
+
+
+def _open_sites(
+    earlier: Exams, later: Exams, found: Change, numbering: Numbering
+) -> list[OpenSite]:
+    sites = [
+        OpenSite(
+            tooth=tooth,
+            site=site,
+            place=site_named(tooth, site, numbering),
+            before_mm=known(earlier.pd_mm[0, tooth, site]),
+            now_mm=round(float(later.pd_mm[0, tooth, site]), 3),
+            bleeds=bool(later.bop[0, tooth, site] == 1),
+            is_new=bool(found.new[0, tooth, site]),
+        )
+        for tooth, site in np.argwhere((found.remaining | found.new)[0]).tolist()
+    ]
+    return sorted(sites, key=lambda site: -site["now_mm"])
+
+
+def _moved(label: str, change_mm: np.ndarray, up: str, down: str) -> str:
+    levels = beyond_error(change_mm[~np.isnan(change_mm)])
+    if not levels.size:
+        return ""
+    n_up, maybe_up, maybe_down, n_down = ((levels == level).sum() for level in (2, 1, -1, -2))
+    return (
+        f"{label}, of {counted(levels.size, 'site')}: {n_down} {down} and {n_up} {up} by 3 mm or "
+        f"more; {maybe_down} {down} and {maybe_up} {up} by 2 mm, where probing error alone moves "
+        f"about {levels.size * SHARE_MOVED_BY_ERROR:.0f}."
+    )
+
+
+def _classes(earlier: Exams, later: Exams, model: PersonModel | None) -> str:
+    """On the indices that both visits have, so that charting more is not taken for change."""
+    both = Exams.concat([earlier, later])
+    shared = dict(zip(INDICES, (ppc_items(both) >= 0).any(axis=2).all(axis=0), strict=True))
+    scores = score(both, model=model, without=[index for index in INDICES if not shared[index]])
+    if (scores.ppc < 0).any():
+        return "The classes cannot be compared: one of the visits has none."
+    before, now = (
+        f"PPC-{scores.model.letters[c]} {scores.model.class_names[c]}" for c in scores.ppc
+    )
+    basis = f"On {listed(word for index, word in INDEX_WORDS.items() if shared[index])}"
+    if before == now:
+        return f"{basis}: {now} at both visits."
+    return f"{basis}: {before}, then {now}. The letters are not a scale."

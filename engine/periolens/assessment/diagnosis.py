@@ -1,0 +1,144 @@
+"""The diagnosis over a patient's visits: suggested, carried forward, or set by the clinician."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from periolens.assessment.suggestion import REHABILITATION_NEEDED, Finding, Suggestion, suggest
+from periolens.assessment.visit import Additions, Visit, visit_label
+from periolens.clinical.grading import GRADES
+from periolens.clinical.staging import CASES, EXTENTS, STAGES
+from periolens.errors import InputError
+from periolens.exam.teeth import Numbering
+
+CHOICES = {"case": CASES[:-1], "stage": STAGES, "extent": EXTENTS, "grade": GRADES}
+"""What an override may say of each part."""
+_RISING = {
+    "case": ("periodontitis",),
+    "stage": STAGES,
+    "extent": ("localised", "molar/incisor", "generalised"),
+    "grade": GRADES,
+}
+_DEFAULT_GRADE = "B"
+
+
+@dataclass(frozen=True)
+class _Part:
+    """`peak` is the highest that any chart has suggested, which an override may have set aside."""
+
+    finding: Finding = Finding()
+    peak: int = -1
+
+
+def checked_override(values: Mapping[str, str | None], reason: str) -> dict[str, str] | None:
+    """The addition called `override`; None if it overrides nothing."""
+    chosen = {part: value for part, value in values.items() if value}
+    for part, value in chosen.items():
+        if value not in CHOICES.get(part, ()):
+            raise InputError(f"{value!r} is not a possible {part}.")
+    if chosen and not reason.strip():
+        raise InputError("Give the reason for the override.")
+    if chosen.get("case", "periodontitis") != "periodontitis" and len(chosen) > 1:
+        raise InputError("Only periodontitis has a stage, an extent and a grade.")
+    return chosen | {"reason": reason.strip()} if chosen else None
+
+
+def diagnose(visits: Sequence[Visit], numbering: Numbering) -> Suggestion:
+    """The diagnosis at the last of a patient's visits, which run oldest first.
+
+    Treatment never lowers it. An override holds until a chart suggests worse than any before it.
+    """
+    parts, now = dict.fromkeys(CHOICES, _Part()), Suggestion(Finding())
+    for position, visit in enumerate(visits):
+        if position:
+            origin = visit_label(visits[position - 1].exam) or "the visit before"
+            parts = {name: _carried(part, origin) for name, part in parts.items()}
+        additions = Additions.of(visits[: position + 1])
+        before, now = now, suggest(visit.exam, additions, numbering)
+        parts = _overridden(_raised(parts, now), visit.additions.get("override") or {})
+        if before.may_be_iv and not now.may_be_iv and additions.complex_rehabilitation is None:
+            now = replace(now, question=before.question, may_be_iv=True)
+    return _concluded({name: part.finding for name, part in parts.items()}, now, additions)
+
+
+def title(diagnosis: Suggestion) -> str:
+    """Such as "Generalised periodontitis, stage III, grade B"."""
+    findings = (diagnosis.case, diagnosis.stage, diagnosis.extent, diagnosis.grade)
+    case, stage, extent, grade = (finding.value for finding in findings)
+    if not case:
+        return "Not classified"
+    words = [
+        {"health": "periodontal health", "non-case": "no periodontitis"}.get(case)
+        or f"{extent} {case}".strip(),
+        stage and f"stage {stage}{' or IV' * diagnosis.may_be_iv}",
+        grade and f"grade {grade}{' by default' * (diagnosis.grade.source == 'default')}",
+    ]
+    text = ", ".join(filter(None, words))
+    assumed = " (recession assumed)" * any(finding.assumed for finding in findings)
+    return f"{text[0].upper()}{text[1:]}{assumed}"
+
+
+def _rank(name: str, finding: Finding) -> int:
+    return _RISING[name].index(finding.value) if finding.value in _RISING[name] else -1
+
+
+def _carried(part: _Part, origin: str) -> _Part:
+    source = part.finding.source
+    if source.startswith("carried") or not part.finding.value:
+        return part
+    how = f"carried forward from {origin}" + f", {source}" * (source != "suggested")
+    return replace(part, finding=replace(part.finding, source=how))
+
+
+def _raised(parts: dict[str, _Part], now: Suggestion) -> dict[str, _Part]:
+    own: dict[str, Finding] = {name: getattr(now, name) for name in parts}
+    if _rank("case", own["case"]) < 0 and _rank("case", parts["case"].finding) < 0:
+        # Health and gingivitis come and go, so nothing of them is carried.
+        return {name: _Part(own[name]) for name in parts}
+    # The extent belongs to its stage: generalised stage II does not make stage III generalised.
+    stage_step = _rank("stage", own["stage"]) - parts["stage"].peak
+    if stage_step > 0:
+        parts = parts | {"extent": _Part()}
+    elif stage_step < 0:
+        own["extent"] = Finding()
+    if stage_step > 0 and _rank("case", parts["case"].finding) < 0:
+        parts = dict.fromkeys(parts, _Part())
+    return {name: _higher(name, part, own[name]) for name, part in parts.items()}
+
+
+def _higher(name: str, part: _Part, own: Finding) -> _Part:
+    rank = _rank(name, own)
+    if rank > max(part.peak, _rank(name, part.finding)) or not part.finding.value:
+        return _Part(own, rank)
+    if part.finding.assumed and not own.assumed and own.value == part.finding.value:
+        return replace(part, finding=own)
+    return replace(part, peak=max(part.peak, rank))
+
+
+def _overridden(parts: dict[str, _Part], override: Mapping[str, Any]) -> dict[str, _Part]:
+    values = {name: override[name] for name in parts if name in override}
+    if values and _rank("case", parts["case"].finding) < 0:
+        values.setdefault("case", "periodontitis")
+    for name, value in values.items():
+        replaced = parts[name].finding.value or "nothing"
+        reason = f"{override['reason']} (in place of {replaced})"
+        parts = parts | {
+            name: _Part(Finding(value, reason, "set by the clinician"), parts[name].peak)
+        }
+    return parts
+
+
+def _concluded(found: dict[str, Finding], now: Suggestion, additions: Additions) -> Suggestion:
+    if found["case"].value != "periodontitis":
+        return Suggestion(found["case"])
+    if not found["grade"].value:
+        found["grade"] = replace(found["grade"], value=_DEFAULT_GRADE, source="default")
+    stage = found["stage"]
+    if (
+        stage.value == "III"
+        and additions.complex_rehabilitation
+        and "clinician" not in stage.source
+    ):
+        found["stage"] = Finding("IV", REHABILITATION_NEEDED)
+    is_open = found["stage"].value == "III" and "clinician" not in stage.source
+    return Suggestion(**found, question=now.question * is_open, may_be_iv=now.may_be_iv and is_open)

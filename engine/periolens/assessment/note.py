@@ -1,0 +1,47 @@
+"""A short text note of a visit, for the practice's own record."""
+
+from periolens.assessment.comparison import Comparison
+from periolens.assessment.profile import Profile
+from periolens.assessment.summary import Summary
+
+_MOST_SITES = 20
+
+
+def visit_note(summary: Summary) -> str:
+    diagnosis, risk = summary["diagnosis"], summary["risk"]
+    visit = " ".join(filter(None, ("Periodontal", summary["kind"], summary["date"])))
+    source = "with the clinician's override" if diagnosis["is_overridden"] else "suggested"
+    lines = [
+        f"{visit} (tooth numbers: {summary['numbering']}).",
+        f"2017 classification, {source}: {diagnosis['title']}.",
+        *(f"  {p['label']} {p['value']}: {p['detail']}." for p in diagnosis["parts"]),
+        diagnosis["status"] and f"Status: {diagnosis['status']}.",
+        *(f"Implant {i['name']}: {i['condition']} ({i['findings']})." for i in summary["implants"]),
+        "; ".join(f"{line['label']}: {line['value']}" for line in summary["measures"]) + ".",
+        _progress(summary["since_last"]) if summary["since_last"] else "",
+        *(f"{line['label']}: {line['value']}." for line in summary["end_points"]),
+        f"Risk {risk['level']}; recall in {risk['recall']}." if risk else "",
+        _profile(summary["profile"]),
+        f"CDC/AAP: {summary['profile']['cdc_aap']}. Class model: {summary['model']}.",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def open_sites_text(comparison: Comparison, most: int = _MOST_SITES) -> str:
+    """Such as "3 MB 6 mm bleeding, 14 DL 5 mm", from the deepest."""
+    sites = comparison["open_sites"]
+    words = [f"{s['place']} {s['now_mm']:g} mm{' bleeding' * s['bleeds']}" for s in sites[:most]]
+    return ", ".join(words) + f" and {len(sites) - most} more" * (len(sites) > most)
+
+
+def _progress(comparison: Comparison) -> str:
+    remaining = f" Open: {open_sites_text(comparison)}." if comparison["open_sites"] else ""
+    return f"Since {comparison['since']}: {comparison['lead']}.{remaining}"
+
+
+def _profile(profile: Profile) -> str:
+    doubts = [*profile["provisional"], *profile["notes"]]
+    marked = f" ({'provisional: ' * bool(profile['provisional'])}{'; '.join(doubts)})" * bool(
+        doubts
+    )
+    return f"Profile: {profile['title']}{marked}. {profile['alert']}".strip()

@@ -1,0 +1,193 @@
+"""The 2017 case, stage, extent and grade that one chart suggests, each with what decided it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from periolens.assessment.visit import Additions
+from periolens.assessment.wording import counted, listed, mm, per_cent, teeth_named
+from periolens.clinical.dentition import (
+    counted_teeth,
+    on_teeth,
+    on_two_apart,
+    unexamined_teeth,
+    worst,
+)
+from periolens.clinical.grading import GRADES, UNKNOWN, Grading, grading
+from periolens.clinical.measures import bleeding_share, sites_at_least
+from periolens.clinical.staging import (
+    PERIODONTITIS,
+    STAGES,
+    Staging,
+    has_reduced_periodontium,
+    opposing_pairs,
+    staging,
+)
+from periolens.exam import Exams
+from periolens.exam.sites import highest
+from periolens.exam.teeth import INTERPROXIMAL, UNIVERSAL, Numbering
+
+REHABILITATION_NEEDED = "complex rehabilitation is needed, in the clinician's view"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One part of a diagnosis. `value` is empty where it cannot be told, and `reason` says why."""
+
+    value: str = ""
+    reason: str = ""
+    source: str = "suggested"
+    assumed: bool = False
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """Where few opposing pairs alone would give stage IV, the stage is III and `may_be_iv`."""
+
+    case: Finding
+    stage: Finding = Finding()
+    extent: Finding = Finding()
+    grade: Finding = Finding()
+    question: str = ""
+    may_be_iv: bool = False
+
+
+def suggest(exam: Exams, additions: Additions, numbering: Numbering) -> Suggestion:
+    exam = _discounted(exam, additions)
+    stages = staging(exam, complex_rehabilitation=additions.complex_rehabilitation)
+    assumed = bool((exam.rec_assumed[counted_teeth(exam)] == 1).any())
+    case = Finding(stages.case_names[0], _case_reason(exam, stages, numbering), assumed=assumed)
+    grade = _grade(exam, additions, numbering, assumed)
+    if stages.case[0] != PERIODONTITIS:
+        return Suggestion(case, grade=grade)
+    may_be_iv = bool(stages.rests_on_pairs[0])
+    stage = int(stages.stage[0]) - may_be_iv
+    is_asked = stage == 3 and additions.complex_rehabilitation is None
+    return Suggestion(
+        case=case,
+        stage=_stage(exam, stages, stage, numbering, assumed),
+        extent=_extent(stages, additions, assumed),
+        grade=grade,
+        question=_question(exam, may_be_iv, numbering) if is_asked else "",
+        may_be_iv=may_be_iv,
+    )
+
+
+def _discounted(exam: Exams, additions: Additions) -> Exams:
+    """The exam as it would be without the loss that is not periodontitis."""
+    teeth = np.isin(UNIVERSAL, additions.discounted_teeth)
+    changes = {
+        name: getattr(exam, name) * (~teeth[:, None] if name in ("cal_mm", "furcation") else ~teeth)
+        for name in ("cal_mm", "furcation", "tooth_furcation", "vertical_defect_mm")
+    }
+    changes["bone_loss_pct"] = on_teeth(exam.bone_loss_pct, ~teeth)
+    changes["pd_mm"] = np.where(teeth[:, None], np.minimum(exam.pd_mm, 3), exam.pd_mm)
+    return replace(exam, **changes)
+
+
+def _case_reason(exam: Exams, stages: Staging, numbering: Numbering) -> str:
+    teeth = counted_teeth(exam)
+    lost = teeth & (highest(exam.cal_mm, INTERPROXIMAL) >= 1)
+    n_pockets = sites_at_least(exam, 4)[0]
+    pockets = f"{counted(n_pockets, 'site')} of 4 mm or more"
+    if stages.case[0] == PERIODONTITIS:
+        if on_two_apart(lost)[0]:
+            return f"interproximal attachment loss at {teeth_named(lost[0], numbering)}"
+        if (bone := teeth & (exam.bone_loss_pct > 0)).any():
+            return f"radiographic bone loss at {teeth_named(bone[0], numbering)}"
+        return "buccal or lingual loss of 3 mm with a pocket of 4 mm on two teeth"
+    if stages.case[0] < 0:
+        remedy = "record recession or radiographic bone loss"
+        return f"attachment loss is unknown{f', with {pockets}' * bool(n_pockets > 0)}: {remedy}"
+    bleeding = bleeding_share(exam)[0]
+    found = [
+        "bleeding not recorded" if np.isnan(bleeding) else f"{per_cent(bleeding)} of sites bleed",
+        f"{'reduced' if has_reduced_periodontium(exam)[0] else 'intact'} periodontium",
+    ]
+    return "; ".join([*found, f"{pockets} taken as pseudopockets"] if n_pockets > 0 else found)
+
+
+def _stage(
+    exam: Exams, stages: Staging, stage: int, numbering: Numbering, assumed: bool
+) -> Finding:
+    if stage == 0:
+        return Finding(reason="no interproximal attachment loss is recorded")
+    deciding = {name: found for name, found in stages.criteria.items() if found.stage[0] == stage}
+    reasons = [_criterion(exam, name, found.teeth, numbering) for name, found in deciding.items()]
+    on_loss_alone = deciding.keys() <= {"attachment loss", "deep pockets"}
+    return Finding(STAGES[stage - 1], "; ".join(reasons), assumed=assumed and on_loss_alone)
+
+
+def _criterion(exam: Exams, name: str, teeth: np.ndarray, numbering: Numbering) -> str:
+    at = teeth_named(teeth[0], numbering)
+    if name in ("attachment loss", "bone loss"):
+        is_bone = name == "bone loss"
+        values = on_teeth(
+            exam.bone_loss_pct if is_bone else highest(exam.cal_mm, INTERPROXIMAL), teeth
+        )
+        most = worst(values)[0]
+        amount = (
+            f"{most:g}% radiographic bone loss" if is_bone else f"{mm(most)} of attachment loss"
+        )
+        return f"{amount} at {teeth_named(values[0] == most, numbering)}"
+    return {
+        "tooth loss": f"{at} lost to periodontitis",
+        "deep pockets": f"pockets of 6 mm or more at {at}",
+        "vertical defect": f"a vertical defect of 3 mm or more at {at}",
+        "furcation": f"furcation grade 2 or 3 at {at}",
+        "complex rehabilitation": REHABILITATION_NEEDED,
+    }[name]
+
+
+def _extent(stages: Staging, additions: Additions, assumed: bool) -> Finding:
+    if additions.molar_incisor:
+        return Finding("molar/incisor", "the pattern that the clinician saw")
+    if stages.extent[0] < 0:
+        return Finding(reason="it needs attachment or bone loss on more teeth")
+    share = f"{stages.affected.sum()} of {counted(stages.assessed.sum(), 'tooth')}"
+    reason = f"{share} in the worst band of loss; 30% or more is generalised"
+    return Finding(stages.extent_names[0], reason, assumed=assumed)
+
+
+def _grade(exam: Exams, additions: Additions, numbering: Numbering, assumed: bool) -> Finding:
+    observed_mm = additions.loss_in_5_years_mm
+    grades = grading(exam, loss_in_5_years_mm=observed_mm)
+    # Without a rate the Workshop starts from B, so a modifier's B stands.
+    grade = max(grades.by_rate[0], grades.by_smoking[0], grades.by_diabetes[0])
+    if grade == UNKNOWN:
+        return Finding(
+            reason="no evidence of the rate: it needs the age, and attachment or bone loss"
+        )
+    daily, hba1c = exam.number("cigarettes_per_day")[0], exam.number("hba1c")[0]
+    rate = _rate(grades, numbering) if observed_mm is None else f"{mm(observed_mm)} lost in 5 years"
+    evidence = {
+        rate: grades.by_rate[0],
+        "smoking" + f" {daily:g} cigarettes a day" * bool(daily > 0): grades.by_smoking[0],
+        "diabetes" + f" with HbA1c {hba1c:g}%" * bool(hba1c > 0): grades.by_diabetes[0],
+    }
+    reasons = [reason for reason, level in evidence.items() if level == grade]
+    on_estimate = reasons == [rate] and observed_mm is None and not grades.is_radiographic[0]
+    return Finding(GRADES[grade], "; ".join(reasons), assumed=assumed and on_estimate)
+
+
+def _rate(grades: Grading, numbering: Numbering) -> str:
+    most = worst(grades.loss_pct)[0]
+    source = "radiographic" if grades.is_radiographic[0] else "estimated"
+    at = teeth_named(grades.loss_pct[0] == most, numbering)
+    return f"{most:.0f}% {source} bone loss at {at}, {grades.ratio[0]:.2f} per year of age"
+
+
+def _question(exam: Exams, few_pairs: bool, numbering: Numbering) -> str:
+    teeth = counted_teeth(exam)[0]
+    mobile = teeth & (exam.mobility[0] >= 2)
+    signs = {
+        f"only {counted(opposing_pairs(exam)[0], 'opposing pair')} of natural teeth": few_pairs,
+        f"only {counted(teeth.sum(), 'tooth')}": teeth.sum() + unexamined_teeth(exam).sum() < 20,
+        f"mobility 2 or more at {teeth_named(mobile, numbering)}": mobile.any(),
+    }
+    if not (found := [sign for sign, is_there in signs.items() if is_there]):
+        return ""
+    return (
+        f"Stage IV? The chart shows {listed(found)}, but bridges and the reason for a loss matter. "
+        "Does the mouth need complex rehabilitation because of periodontitis?"
+    )
