@@ -47,13 +47,13 @@ def tree_figure(
             text = _fork_text(tree, node, values if n_lit else None, estimated)
             notes.append(_box(text, x, y, is_lit=n_lit > 0) | {"xshift": -14})
     hidden = {"visible": False, "fixedrange": True}
-    has_details = any(_details(leaf) for leaf in tree.leaves)
+    has_counts = any(leaf.n is not None for leaf in tree.leaves)
     return new_figure(
         [_line(points, style) for style, points in lines.items() if points],
         height=_ROW_PX * len(tree.leaves) + 20,
         annotations=notes,
         showlegend=False,
-        margin={"l": 0, "r": 230 if has_details else 125, "t": 10, "b": 10},
+        margin={"l": 0, "r": 250 if has_counts else 125, "t": 10, "b": 10},
         xaxis=hidden | {"range": [-0.04, 1]},
         yaxis=hidden | {"range": [len(tree.leaves) - 0.5, -0.5]},
     )
@@ -106,12 +106,13 @@ def _fork_text(
 def _leaf_notes(leaf: Leaf, y: float, *, is_lit: bool, hover: str) -> list[dict[str, Any]]:
     at_the_edge = {"xref": "paper", "hovertext": label(hover).replace("; ", "<br>")}
     risk = _box(f"<b>{risk_text(leaf.risk)}</b>", 1, y, is_lit=is_lit)
-    text = "<br>".join([f"Group {y + 1:.0f}", *filter(None, [_details(leaf)])])
+    counts = "" if leaf.n is None or leaf.events is None else f": {leaf.events:,} of {leaf.n:,}"
+    text = "<br>".join(filter(None, [f"Group {y + 1:.0f}{counts}", _observed(leaf)]))
     beside = _note(text, 1, y) | {"xshift": 62, "font": {"size": 12}}
     return [risk | at_the_edge | {"width": 50, "align": "right"}, beside | at_the_edge]
 
 
-def _details(leaf: Leaf) -> str:
-    counts = "" if leaf.n is None or leaf.events is None else f"{leaf.events:,} of {leaf.n:,}"
-    interval = "" if leaf.interval is None else f"({risk_text(*leaf.interval)})"
-    return f"{interval} {counts}".strip()
+def _observed(leaf: Leaf) -> str:
+    if leaf.observed is None or leaf.interval is None:
+        return ""
+    return f"observed {risk_text(leaf.observed)} ({risk_text(*leaf.interval)})"

@@ -5,13 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from periolens.exam import Exams
+from periolens.errors import InputError
+from periolens.exam import FINDINGS, Exams
 from periolens.exam.sites import count_sites, highest
 from periolens.exam.teeth import IS_MULTIROOTED, IS_UPPER, POSITION
+from periolens.formats.columns import squashed
+from periolens.formats.values import word
 from periolens.trees.predictors import Predictor
+from periolens.trees.tree import Tree
 
 _Reader = Callable[[Exams], np.ndarray]
-TOOTH_TYPES = ("anterior", "premolar", "molar")
+_TOOTH_TYPES = ("anterior", "premolar", "molar")
+TOOTH_TYPE = np.take(_TOOTH_TYPES, np.digitize(POSITION, [4, 6]))
+JAW = np.where(IS_UPPER, "upper", "lower")
 
 
 def _number(name: str, label: str, unit: str, lowest: float, highest: float) -> Predictor:
@@ -67,10 +73,8 @@ _READERS: dict[Predictor, _Reader] = {
     _yes_no("decayed", "Decayed"): lambda exams: _either(exams.coronal_decay, exams.root_decay),
     _yes_no("filled", "Filled"): lambda exams: _either(exams.coronal_filling, exams.root_filling),
     _yes_no("molar", "Molar"): lambda _: (POSITION >= 6).astype(float),
-    _category("tooth_type", "Tooth type", *TOOTH_TYPES): lambda _: np.take(
-        TOOTH_TYPES, np.digitize(POSITION, [4, 6])
-    ),
-    _category("jaw", "Jaw", "upper", "lower"): lambda _: np.where(IS_UPPER, "upper", "lower"),
+    _category("tooth_type", "Tooth type", *_TOOTH_TYPES): lambda _: TOOTH_TYPE,
+    _category("jaw", "Jaw", "upper", "lower"): lambda _: JAW,
     _number("age", "Age", "", 0, 120): _of_patient("age"),
     _yes_no("diabetes", "Diabetes"): _of_patient("diabetes"),
     _number("hba1c", "HbA1c", "%", 0, 25): _of_patient("hba1c"),
@@ -83,10 +87,51 @@ _READERS: dict[Predictor, _Reader] = {
 FIELDS = {field.name: field for field in _READERS}
 
 
-def chart_values(exams: Exams, name: str) -> np.ndarray:
-    """One of `FIELDS`, of shape (n, 32); NaN where it is not recorded."""
-    values = _READERS[FIELDS[name]](exams)
+_BY_SQUASHED_NAME = {squashed(name): field for name, field in FIELDS.items()}
+_ABUTMENT_KINDS = _category("abutment", "Abutment", "no", "fixed", "removable")
+
+
+def chart_values(exams: Exams, predictor: Predictor) -> np.ndarray:
+    """A predictor of a tree from `for_chart`, of shape (n, 32); NaN where it is not recorded."""
+    if predictor.name == "abutment" and predictor.levels:
+        # A plain yes does not say which kind, so for such a tree it is not recorded.
+        words = [each if each != "yes" else np.nan for each in FINDINGS["abutment"].levels]
+        codes = np.nan_to_num(exams.abutment, nan=-1).astype(int)
+        return np.asarray(np.array([*words, np.nan], dtype=object)[codes])
+    values = _READERS[FIELDS[predictor.name]](exams)
     if values.dtype.kind == "f":
         # The chart's single precision would put a recorded 40.2 over a cut at 40.2.
         values = values.astype(float).round(4)
     return np.broadcast_to(values, (len(exams), 32))
+
+
+def for_chart(tree: Tree) -> Tree:
+    """The tree in the chart's names and units. One that asks what no chart holds is refused."""
+    return tree.with_predictors({name: _as_field(each, tree) for name, each in tree.used.items()})
+
+
+def _as_field(predictor: Predictor, tree: Tree) -> Predictor:
+    field = _BY_SQUASHED_NAME.get(squashed(predictor.name))
+    if field is None:
+        raise InputError(
+            f"This tree cannot be used on a chart, which does not record '{predictor.name}'. "
+            f"A chart has: {', '.join(FIELDS)}."
+        )
+    if field.name == "abutment" and predictor.levels:
+        field = _ABUTMENT_KINDS
+    lowest, highest = field.limits or (0, 1)
+    cuts = [fork.cut for fork in tree.forks if fork.predictor == predictor.name]
+    if (
+        bool(predictor.levels) != bool(field.levels)
+        or not set(map(word, predictor.levels)) <= set(field.levels)
+        or not all(lowest <= cut < highest for cut in cuts)
+    ):
+        coding = ", ".join(field.levels) or f"a number from {lowest:g} to {highest:g}"
+        raise InputError(
+            f"This tree cannot be used on a chart, where {field.name} is {coding}. "
+            f"Code '{predictor.name}' in that way and fit again."
+        )
+    is_grade = field.name == "furcation" and predictor.kind == "numeric"
+    label = "Furcation grade" if is_grade else field.label
+    kind = predictor.kind if field.levels or is_grade else field.kind
+    return replace(field, kind=kind, levels=predictor.levels, label=label)

@@ -9,7 +9,7 @@ import pandas as pd
 from periolens.clinical.bone_loss import estimated_bone_loss_pct
 from periolens.exam import Exams
 from periolens.exam.teeth import IS_THIRD_MOLAR
-from periolens.prognosis.fields import chart_values
+from periolens.prognosis.fields import chart_values, for_chart
 from periolens.prognosis.published import PUBLISHED
 from periolens.trees.tree import Tree
 
@@ -70,7 +70,8 @@ def prognose(
     `estimate_bone_loss` fills in, from attachment loss, the teeth that have no radiographic value.
     """
     covered = exams.present & ~IS_THIRD_MOLAR
-    values = {name: chart_values(exams, name) for name in tree.used}
+    tree = for_chart(tree)
+    values = {name: chart_values(exams, predictor) for name, predictor in tree.used.items()}
     estimated = np.zeros_like(covered)
     if estimate_bone_loss and "bone_loss" in values:
         measured, estimate = values["bone_loss"], estimated_bone_loss_pct(exams).round(1)

@@ -58,7 +58,7 @@ def grow(sample: Sample, settings: Settings, progress: Progress = silent) -> Gro
         root = grower.partition(model)
         if root in roots:
             break
-        leaf = Tree(root, sample.predictors).place_values(sample.values, len(sample)).leaf
+        leaf = sample.leaf_in(Tree(root, sample.predictors))
         model = grower.mixed_model(leaf, start_sd=model.patient_sd)
         roots.append(root)
         models.append(model)

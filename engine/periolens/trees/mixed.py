@@ -24,11 +24,13 @@ class MixedModel:
 
     @property
     def risks(self) -> np.ndarray:
-        """Each leaf's risk, averaged over patients."""
-        grid = np.linspace(-8, 8, 801)
-        density = np.exp(-(grid**2) / 2)
-        risks = expit(self.log_odds[:, None] + self.patient_sd * grid)
-        return np.asarray(risks @ density / density.sum())
+        return averaged_over_patients(self.log_odds, self.patient_sd)
+
+
+def averaged_over_patients(log_odds: np.ndarray | float, patient_sd: float) -> np.ndarray:
+    grid = np.linspace(-8, 8, 801)
+    density = np.exp(-(grid**2) / 2)
+    return np.asarray(expit(np.add.outer(log_odds, patient_sd * grid)) @ density / density.sum())
 
 
 def fit_mixed_model(

@@ -8,6 +8,7 @@ import numpy as np
 
 from periolens.stats.survival import censoring_weights, exposure_weights
 from periolens.trees.predictors import Predictor
+from periolens.trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,12 @@ class Sample:
     @cached_property
     def scoring_weights(self) -> np.ndarray:
         return censoring_weights(self.time, self.lost, self.horizon)
+
+    def leaf_in(self, tree: Tree) -> np.ndarray:
+        return tree.place_values(self.values, len(self)).leaf
+
+    def risk_by(self, tree: Tree) -> np.ndarray:
+        return tree.place_values(self.values, len(self)).risk
 
     def only(self, names: Collection[str]) -> "Sample":
         """The same teeth with fewer predictors."""

@@ -122,6 +122,17 @@ class Tree:
 
         return replace(self, root=rebuilt(self.root))
 
+    def with_predictors(self, new: Mapping[str, Predictor]) -> "Tree":
+        """The same tree, with each used predictor replaced by the one under its name."""
+
+        def rebuilt(node: Node) -> Node:
+            if isinstance(node, Leaf):
+                return node
+            name = new[node.predictor].name
+            return replace(node, predictor=name, yes=rebuilt(node.yes), no=rebuilt(node.no))
+
+        return replace(self, root=rebuilt(self.root), predictors=tuple(new.values()))
+
     def predict(self, rows: pd.DataFrame) -> np.ndarray:
         """Each row's risk; NaN where a value on its path is missing (`place` gives the range)."""
         return self.place(rows).risk

@@ -1,0 +1,76 @@
+"""The risks of a file of exams, a row a tooth."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from periolens.exam import Exams, Status
+from periolens.exam.teeth import IS_THIRD_MOLAR
+from periolens.prognosis.risks import Prognosis, prognose
+from periolens.trees.tree import Tree
+
+
+def baselines(exams: Exams) -> np.ndarray:
+    """For each exam, the position of its patient's first: by date, else by place in the file."""
+    position = np.arange(len(exams))
+    if "patient" not in exams.info:
+        patient = np.zeros(len(exams), dtype=int)
+    else:
+        names = exams.text("patient")
+        patient = np.where(names == "", -1 - position, pd.factorize(names)[0])
+    dates = exams.text("date")
+    by_date = np.lexsort((pd.factorize(dates, sort=True)[0], dates == ""))
+    _, first, group = np.unique(patient[by_date], return_index=True, return_inverse=True)
+    return np.asarray(by_date[first][group][np.argsort(by_date)])
+
+
+def risk_tables(
+    exams: Exams, tree: Tree, *, estimate_bone_loss: bool = False, each_visit: bool = False
+) -> Iterator[pd.DataFrame]:
+    """The table in parts, for the teeth and implants of each exam.
+
+    A later visit repeats the risks of the patient's first, unless `each_visit` starts afresh.
+    """
+    first = np.arange(len(exams)) if each_visit else baselines(exams)
+    for start in range(0, len(exams), 4096):
+        block = slice(start, start + 4096)
+        baseline = exams[first[block]]
+        found = prognose(baseline, tree, estimate_bone_loss=estimate_bone_loss)
+        yield _rows(exams[block], baseline, found)
+
+
+def _rows(exams: Exams, baseline: Exams, found: Prognosis) -> pd.DataFrame:
+    is_implant = exams.status == Status.IMPLANT
+    listed = exams.present | is_implant
+    exam, tooth = np.nonzero(listed)
+    has_risk = (found.covered & exams.present)[listed]
+    needs = np.full(len(exam), "", dtype=object)
+    for name, lacking in found.needs.items():
+        needs[lacking[listed] & has_risk] += f", {name}"
+    reasons = {
+        "implant: outside the model": is_implant[listed],
+        "third molar: outside the model": IS_THIRD_MOLAR[tooth],
+        "not charted as present at the baseline": ~has_risk,
+        "rests on bone loss estimated from attachment loss": found.estimated[listed],
+    }
+    group = pd.Series(found.group[listed], dtype="Int64")
+    return pd.DataFrame(
+        {
+            "patient": exams.text("patient")[exam],
+            "date": exams.text("date")[exam],
+            **({"visit": exams.text("visit")[exam]} if "visit" in exams.info else {}),
+            "tooth": tooth + 1,
+            "group": group.where(has_risk & (group > 0)),
+            "risk": np.where(has_risk, found.risk[listed], np.nan),
+            "needs": pd.Series(needs, dtype="str").str.removeprefix(", "),
+            "risk_low": np.where(has_risk, found.lowest[listed], np.nan),
+            "risk_high": np.where(has_risk, found.highest[listed], np.nan),
+            "baseline": _visit_names(baseline)[exam],
+            "note": np.select(list(reasons.values()), list(reasons), ""),
+        }
+    )
+
+
+def _visit_names(exams: Exams) -> np.ndarray:
+    return np.where(exams.text("date") == "", exams.text("visit"), exams.text("date"))
