@@ -1,0 +1,157 @@
+// The cursor, and what each key or button does to the mouth.
+
+import { CHART, FINDINGS, STATUS, partAt, placesOf, toothAt, toothName } from "./anatomy.js";
+import { pathOf } from "./paths.js";
+import { preferences } from "./preferences.js";
+
+export class Entry {
+  // `isPastEnd` keeps one digit too many from overwriting the last site.
+  cursor = { finding: "pd_mm", place: 0, isPastEnd: false };
+  prefix = { tens: 0, isNegative: false };
+  justProbed = null;
+  message = "";
+  numbering = "universal";
+
+  constructor(mouth, onChange) {
+    this.mouth = mouth;
+    this.onChange = onChange;
+    this.#startRow("pd_mm");
+  }
+
+  get tooth() {
+    return toothAt(this.cursor.finding, this.cursor.place);
+  }
+
+  get #path() {
+    return pathOf(this.cursor.finding, preferences.path);
+  }
+
+  nameOf(tooth) {
+    return `Tooth ${toothName(tooth, this.numbering)}`;
+  }
+
+  get where() {
+    return `${this.nameOf(this.tooth)} ${partAt(this.cursor.finding, this.cursor.place).toUpperCase()}`.trim();
+  }
+
+  /** Run one command. A prefix lasts for the next command only, and so does a message. */
+  run(command) {
+    const { prefix } = this;
+    this.prefix = { tens: 0, isNegative: false };
+    this.message = "";
+    command(this, prefix);
+  }
+
+  edit(change) {
+    if (this.mouth.change(() => change(this.mouth), this.cursor)) this.onChange();
+  }
+
+  digit(digit, { tens, isNegative }) {
+    const { finding, place, isPastEnd } = this.cursor;
+    const { label, min, max } = FINDINGS[finding];
+    const value = (isNegative ? -1 : 1) * (10 * tens + digit) + 0;
+    if (isPastEnd) {
+      this.message = "That was the last site of the path. Choose a site or another row to go on.";
+    } else if (value < min || value > max) {
+      this.message = `${this.where}: ${value} was not entered. The ${label} is from ${min} to ${max}.`;
+    } else if (this.#admits(this.tooth)) {
+      this.edit((mouth) => mouth.set(finding, place, value));
+      this.advance();
+      this.justProbed = FINDINGS[finding].per === "site" ? place : null;
+    }
+  }
+
+  flag(flag, site = this.justProbed ?? this.#cursorSite()) {
+    if (site === null) {
+      this.message = "Choose a site first.";
+    } else if (this.#admits(toothAt(flag, site))) {
+      this.edit((mouth) => mouth.set(flag, site, mouth.get(flag, site) ? 0 : 1));
+    }
+  }
+
+  record(finding, place, value) {
+    const applies = finding === "loss_reason" || this.#admits(toothAt(finding, place));
+    if (applies) this.edit((mouth) => mouth.set(finding, place, value));
+  }
+
+  setStatus(tooth, status) {
+    const hadReadings = this.mouth.hasReadings(tooth);
+    this.edit((mouth) => mouth.setStatus(tooth, status));
+    if (hadReadings && !this.mouth.isInMouth(tooth)) {
+      this.message = `${this.nameOf(tooth)} had readings, now left out. Undo brings them back.`;
+    }
+    if (tooth === this.tooth && !this.mouth.canBeProbed(tooth)) this.advance();
+  }
+
+  toggleStatus(status) {
+    this.setStatus(this.tooth, this.mouth.status(this.tooth) === status ? STATUS.present : status);
+  }
+
+  setUnexamined(teeth, status) {
+    const unexamined = this.mouth.unexaminedTeeth().filter((tooth) => teeth.includes(tooth));
+    this.edit((mouth) => unexamined.forEach((tooth) => mouth.setStatus(tooth, status)));
+    if (!this.mouth.canBeProbed(this.tooth)) this.advance();
+  }
+
+  moveTo(finding, place) {
+    this.cursor = { finding, place, isPastEnd: false };
+    this.justProbed = null;
+  }
+
+  advance({ toNextTooth = false } = {}) {
+    const { finding, place } = this.cursor;
+    const ahead = this.#path.slice(this.#path.indexOf(place) + 1);
+    const next = ahead.find((other) => this.#isOpen(other) && !(toNextTooth && toothAt(finding, other) === this.tooth));
+    this.moveTo(finding, next ?? place);
+    this.cursor.isPastEnd = next === undefined;
+  }
+
+  backspace() {
+    const { finding, place, isPastEnd } = this.cursor;
+    const behind = this.#path.slice(0, this.#path.indexOf(place) + (isPastEnd ? 1 : 0));
+    const previous = behind.findLast((other) => this.#isOpen(other));
+    if (previous === undefined) return;
+    this.edit((mouth) => mouth.set(finding, previous, null));
+    this.moveTo(finding, previous);
+  }
+
+  /** Go to another finding at the same place, or to its start once a path has been finished. */
+  switchRow(finding) {
+    const { cursor, tooth } = this;
+    if (cursor.isPastEnd) return this.#startRow(finding);
+    if (FINDINGS[finding].per === FINDINGS[cursor.finding].per) return this.moveTo(finding, cursor.place);
+    const path = pathOf(finding, preferences.path);
+    const place = path.find((other) => placesOf(finding, tooth).includes(other));
+    return place === undefined ? this.#startRow(finding) : this.moveTo(finding, place);
+  }
+
+  travel(direction) {
+    const cursor = this.mouth[direction](this.cursor);
+    if (!cursor) return;
+    this.cursor = cursor;
+    this.justProbed = null;
+    this.onChange();
+  }
+
+  #startRow(finding) {
+    this.moveTo(finding, pathOf(finding, preferences.path)[0]);
+    if (!this.#isOpen(this.cursor.place)) this.advance();
+  }
+
+  #cursorSite() {
+    return FINDINGS[this.cursor.finding].per === "site" ? this.cursor.place : null;
+  }
+
+  #isOpen(place) {
+    const tooth = toothAt(this.cursor.finding, place);
+    const lacksRoots = this.cursor.finding === "furcation" && this.mouth.status(tooth) === STATUS.implant;
+    return this.mouth.canBeProbed(tooth) && !lacksRoots;
+  }
+
+  #admits(tooth) {
+    if (this.mouth.canBeProbed(tooth)) return true;
+    const status = CHART.statuses[this.mouth.status(tooth)];
+    this.message = `${this.nameOf(tooth)} is marked ${status}, so nothing was entered. Click it to change that.`;
+    return false;
+  }
+}

@@ -1,0 +1,50 @@
+// Decides which key presses are the chart's. Typing needs no click first, and survives a rerun.
+
+import { keyName } from "./keys.js";
+
+const TEXT_FIELDS = "input, textarea, select, [contenteditable]";
+const BUTTON_KEYS = ["Enter", " "];
+
+export class Keyboard {
+  isEngaged = false;
+  #listening = new AbortController();
+
+  constructor(root, { press, leave }) {
+    Object.assign(this, { root, press, leave });
+    this.#listen("keydown", (event, isInside) => this.#keyDown(event, isInside));
+    this.#listen("pointerdown", (_, isInside) => (isInside ? (this.isEngaged = true) : this.#disengage()));
+    root.addEventListener("focusin", () => (this.isEngaged = true));
+  }
+
+  engage() {
+    this.isEngaged = true;
+    this.root.focus({ preventScroll: true });
+  }
+
+  #disengage() {
+    this.isEngaged = false;
+    this.leave();
+  }
+
+  #listen(type, handle) {
+    const listener = (event) =>
+      this.root.isConnected ? handle(event, event.composedPath().includes(this.root)) : this.#listening.abort();
+    window.addEventListener(type, listener, { capture: true, signal: this.#listening.signal });
+  }
+
+  #keyDown(event, isInside) {
+    const [target] = event.composedPath();
+    if (event.key === "Tab") return this.#disengage();
+    if (!isInside && (!this.isEngaged || target.matches(TEXT_FIELDS))) return;
+    const key = keyName(event);
+    if (key === null) return;
+    // Streamlit would take "r" for rerun and "c" for clear cache, even from a field in here.
+    event.stopPropagation();
+    const isTargetsOwn = target.matches(TEXT_FIELDS)
+      ? key !== "Escape"
+      : isInside && target.matches("button") && BUTTON_KEYS.includes(key);
+    if (isTargetsOwn) return;
+    event.preventDefault();
+    this.press(key);
+  }
+}

@@ -1,0 +1,26 @@
+// The order in which the cursor visits a finding's places.
+
+import { ARCHES, FINDINGS, TEETH, placesOf, sitesOf } from "./anatomy.js";
+
+const rightwards = (arch, side) => ARCHES[arch].flatMap((tooth) => sitesOf(tooth, side));
+const leftwards = (arch, side) => rightwards(arch, side).reverse();
+
+const SITE_PATHS = {
+  arches: [
+    rightwards("upper", "buccal"),
+    leftwards("upper", "lingual"),
+    rightwards("lower", "buccal"),
+    leftwards("lower", "lingual"),
+  ].flat(),
+  facials: [
+    rightwards("upper", "buccal"),
+    leftwards("lower", "buccal"),
+    rightwards("lower", "lingual"),
+    leftwards("upper", "lingual"),
+  ].flat(),
+};
+
+export function pathOf(finding, sitePath) {
+  if (FINDINGS[finding].per === "site") return SITE_PATHS[sitePath];
+  return TEETH.flatMap((tooth) => placesOf(finding, tooth));
+}
