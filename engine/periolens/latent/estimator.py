@@ -23,7 +23,7 @@ from periolens.latent.model import ClassModel
 from periolens.latent.posterior import log_joint, log_total, normalise
 from periolens.latent.review import Review
 from periolens.latent.sample import Sample
-from periolens.latent.saving import from_json, to_json
+from periolens.latent.saving import load, to_json
 from periolens.latent.search import Effort
 from periolens.progress import Progress, silent
 
@@ -169,12 +169,12 @@ class LatentClassModel(DensityMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: str | Path) -> None:
         check_is_fitted(self)
         cautions = (self.review_.model if hasattr(self, "review_") else self.model_).cautions
-        write_file(Path(path), to_json(replace(self.model_, cautions=cautions)).encode())
+        write_file(path, to_json(replace(self.model_, cautions=cautions)))
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """A saved model, which scores new people. The statistics of its fit are not saved."""
-        model = from_json(Path(path).read_bytes(), str(path))
+        model = load(path)
         loaded = cls(len(model.classes))
         loaded._adopt(model)
         loaded.n_features_in_ = len(model.items)

@@ -88,7 +88,7 @@ def fit_classes(
         Climb from here alone, in place of random starts, and keep this order of classes.
     """
     effort = effort or Effort()
-    _check(n_classes, effort)
+    check_size(n_classes, effort)
     space = Space(sample, n_classes, constraints or Constraints())
     likelihood = Likelihood(space)
     starts = random_starts(likelihood, effort) if start is None else _given(likelihood, *start)
@@ -120,7 +120,7 @@ def reordered(model: ClassModel, order: np.ndarray) -> ClassModel:
     )
 
 
-def _check(n_classes: int, effort: Effort) -> None:
+def check_size(n_classes: int, effort: Effort) -> None:
     limits = {"classes": (n_classes, MAX_CLASSES), "starts": (effort.n_starts, MAX_STARTS)}
     for name, (value, most) in limits.items():
         if not (isinstance(value, int | np.integer) and 1 <= value <= most):

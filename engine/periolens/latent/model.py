@@ -111,6 +111,13 @@ class ClassModel:
         totals = counts.sum(axis=-1, keepdims=True)
         return replace(self, probabilities=counts / np.where(totals > 0, totals, 1))
 
+    def find_class(self, wanted: str) -> int:
+        """A class's position, from its name or its number from 1."""
+        for known in ([name.casefold() for name in self.classes], range(1, len(self.classes) + 1)):
+            if wanted.casefold() in (names := list(map(str, known))):
+                return names.index(wanted.casefold())
+        raise InputError(f"There is no class {wanted!r}. The classes: {', '.join(self.classes)}.")
+
     def named(self, classes: Sequence[str]) -> "ClassModel":
         names = tuple(name.strip() for name in classes)
         if not (all(names) and len(set(names)) == len(names) == len(self.classes)):

@@ -11,7 +11,8 @@ from joblib import Parallel, delayed
 from scipy.special import chdtrc
 
 from periolens.errors import InputError
-from periolens.latent.fitting import Fit, fit_classes, reordered
+from periolens.latent.constraints import Constraints
+from periolens.latent.fitting import Fit, check_size, fit_classes, reordered
 from periolens.latent.goodness import entropy
 from periolens.latent.model import ClassModel
 from periolens.latent.posterior import MISSING
@@ -124,18 +125,22 @@ def sweep(
     sample: Sample,
     class_counts: Iterable[int],
     *,
+    constraints: Constraints | None = None,
     n_draws: int = 0,
     effort: Effort | None = None,
     progress: Progress = silent,
 ) -> Sweep:
     """Fit each number of classes; with `n_draws`, test each identified one against the last."""
     counts = sorted(set(class_counts))
+    check_size(max(counts, default=0), effort or Effort())
     reviews: list[Review] = []
     p_values: list[float | None] = []
     for at, n_classes in enumerate(counts):
         stage = part(progress, at / len(counts), (at + 1) / len(counts))
         fitting = part(stage, 0, 0.1) if n_draws else stage
-        review = Review(fit_classes(sample, n_classes, effort=effort, progress=fitting))
+        review = Review(
+            fit_classes(sample, n_classes, constraints=constraints, effort=effort, progress=fitting)
+        )
         p_value = None
         if n_draws and reviews and review.identified is not False:
             p_value = bootstrap_ratio_test(

@@ -11,6 +11,7 @@ import pandas as pd
 from periolens.latent import goodness, information
 from periolens.latent.fitting import Fit
 from periolens.latent.model import ClassModel
+from periolens.latent.posterior import MISSING
 
 _NAMED = 5
 
@@ -104,9 +105,13 @@ class Review:
             pairs = [" and ".join(pair) for pair in dependent[["first", "second"]].to_numpy()]
             yield (
                 "Local independence fails for these pairs, whose evidence is partly counted "
-                f"twice: {_some(pairs)}."
+                f"twice: {_some(pairs)}. The largest correlation that the classes leave "
+                f"unexplained is {dependent.strength.max():.2f}."
             )
-        if self.table.p_value is not None and self.table.p_value < 0.01:
+        # With gaps, G² also grows when they depend on other answers, which does the fit no harm.
+        gaps = self.fit.sample.codes == MISSING
+        is_complete = (gaps == gaps[0]).all()
+        if is_complete and self.table.p_value is not None and self.table.p_value < 0.01:
             yield (
                 f"The model does not fit the data well (G² {self.table.g2:.1f} on {self.table.df} "
                 "degrees of freedom), so its probabilities may be too confident."

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,10 @@ def to_json(model: ClassModel) -> str:
         "cautions": model.cautions,
     }
     return json.dumps(saved, indent=2, allow_nan=False)
+
+
+def load(path: str | Path) -> ClassModel:
+    return from_json(Path(path).read_bytes(), str(path))
 
 
 def from_json(text: str | bytes, name: str = "The file") -> ClassModel:
