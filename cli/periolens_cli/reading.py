@@ -5,7 +5,6 @@ takes FILE... and the reading options, and the command calls `files.read()` or `
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, signature
@@ -53,6 +52,10 @@ class ExamFiles:
         str | None,
         _option("SIGN", "recession-positive or recession-negative, for columns called margin."),
     ] = None
+    probed_missing: Annotated[
+        str | None,
+        _option("STATUS", "implant or present: Open Dental teeth marked missing, yet probed."),
+    ] = None
     missing_codes: Annotated[
         str | None, _option("CODES", "Numbers that mean not recorded, such as 99,999.")
     ] = None
@@ -82,9 +85,20 @@ class ExamFiles:
             progress(0.6 + 0.4 * done / len(exams), f"{done:,} of {len(exams):,} exams")
 
     def open(self, progress: Progress = silent) -> "ExamBlocks":
+        """The exams, read and checked. Notices are printed, and bad rows written if asked for."""
         from periolens.formats.exams import read_exam_blocks
+        from periolens.formats.problems import BadRowsError
+        from periolens.formats.write import check_table_path, write_table
 
-        exams = read_exam_blocks(self.paths, self.options(), progress)
+        check_table_path(self.bad_rows)
+        try:
+            exams = read_exam_blocks(self.paths, self.options(), progress)
+        except BadRowsError as error:
+            if self.bad_rows:
+                write_table(error.rows, self.bad_rows)
+            raise
+        if self.bad_rows:
+            write_table(exams.bad_rows, self.bad_rows)
         for text in exams.notices:
             notice(text)
         return exams

@@ -98,7 +98,7 @@ def read_parquet(file: File, progress: Progress) -> Grid:
 
 
 def read_statistics(file: File) -> Grid:
-    """SPSS, Stata or SAS. Unlike `pandas.read_sas`, this library reads a transport file's 0 as 0."""
+    """SPSS, Stata or SAS. `pandas.read_sas` would read a transport file's 0 as 5.4e-79."""
     import pyreadstat
 
     format_name = {".xpt": "xport", ".zsav": "sav"}.get(file.suffix, file.suffix[1:])

@@ -27,9 +27,8 @@ class Column:
     texts: list[str]
     labels: dict[str, str] = field(default_factory=dict)
 
-    def filled(self, rows: Any = slice(None)) -> np.ndarray:
-        is_filled = np.array([bool(trimmed(text)) for text in self.texts], dtype=bool)
-        return np.asarray(is_filled[self.codes[rows]])
+    def filled(self) -> np.ndarray:
+        return np.array([bool(trimmed(text)) for text in self.texts], dtype=bool).take(self.codes)
 
     def at(self, rows: np.ndarray) -> "Column":
         """Some rows, without the texts that only the others had."""
@@ -42,17 +41,27 @@ class Column:
         return Column((is_used.cumsum() - 1).astype(codes.dtype)[codes], texts, self.labels)
 
 
-@dataclass
+@dataclass(eq=False)
 class Grid:
-    """`rows` are the numbers that the user's own program shows beside the rows."""
+    """`rows` are the numbers that the user's own program shows beside the rows.
+
+    A table `is_incidental` if it came in a folder or workbook with others, and may be anything.
+    """
 
     name: str
     columns: dict[str, Column]
     rows: np.ndarray
     decimal_mark: str | None = None
+    is_incidental: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def require_rows(self) -> None:
+        if not len(self):
+            raise InputError(
+                f"{self.name} has no rows below its column names. Check that it was saved whole."
+            )
 
     def find(self, name: str) -> str | None:
         """A column's name as the file spells it."""
@@ -61,31 +70,53 @@ class Grid:
 
 @dataclass(frozen=True)
 class Part:
-    """Some rows of one column. The texts stay in Arrow until the parts are joined."""
+    """Some rows of one column, with codes of their own."""
 
     codes: np.ndarray
-    texts: Any
+    texts: list[str]
 
     @classmethod
     def of(cls, values: Any) -> "Part":
         """From an Arrow array of any type."""
         if isinstance(values, pa.ChunkedArray):
-            values = values.combine_chunks()
+            values = values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
         if pa.types.is_null(values.type):
             values = values.cast(pa.string())
-        encoded = values.dictionary_encode()
+        encoded = values if isinstance(values, pa.DictionaryArray) else values.dictionary_encode()
         texts, codes = _as_text(encoded.dictionary), encoded.indices
         if codes.null_count:
             codes = codes.cast(pa.int32()).fill_null(len(texts))
-            texts = pa.concat_arrays([texts, pa.array([""])])
-        return cls(codes.to_numpy().astype(np.min_scalar_type(len(texts))), texts)
+            texts.append("")
+        return cls(codes.to_numpy(), texts)
 
 
-def _as_text(values: Any) -> Any:
+def _as_text(values: Any) -> list[str]:
     if pa.types.is_timestamp(values.type):
-        texts = [str(moment).removesuffix(" 00:00:00") for moment in values.to_pylist()]
-        return pa.array(texts, pa.string())
-    return values.cast(pa.string()).fill_null("")
+        return [str(moment).removesuffix(" 00:00:00") for moment in values.to_pylist()]
+    if not pa.types.is_string(values.type):
+        values = values.cast(pa.string())
+    return [text or "" for text in values.to_pylist()]
+
+
+class _GrowingColumn:
+    """Parts joined as they come, in one buffer, so that a long file is never held twice."""
+
+    def __init__(self) -> None:
+        self._code_of: dict[str, int] = {}
+        self._buffer = bytearray()
+        self._dtype: np.dtype[Any] = np.dtype(np.uint8)
+
+    def add(self, part: Part) -> None:
+        known = self._code_of
+        recoded = [known.setdefault(text, len(known)) for text in part.texts]
+        # One code more than the texts need is kept free, for cells that the file does not have.
+        if (dtype := np.min_scalar_type(len(known))) != self._dtype:
+            self._buffer = bytearray(np.frombuffer(self._buffer, self._dtype).astype(dtype).data)
+            self._dtype = dtype
+        self._buffer += np.array(recoded, dtype=dtype).take(part.codes).data
+
+    def finish(self) -> Column:
+        return Column(np.frombuffer(self._buffer, self._dtype), list(self._code_of))
 
 
 def parts_of_rows(rows: Sequence[Sequence[str]], width: int) -> list[Part]:
@@ -106,16 +137,14 @@ def build_grid(
 ) -> Grid:
     """Join batches of rows. Empty rows, nameless empty columns and repeats of the header go."""
     check_shape(name, 0, len(header))
-    parts: list[list[Part]] = [[] for _ in header]
+    growing = [_GrowingColumn() for _ in header]
     n_rows = 0
     for batch in batches:
         n_rows += len(batch[0].codes)
         check_shape(name, n_rows, len(header))
-        for column, part in zip(parts, batch, strict=True):
-            column.append(part)
-    if not n_rows:
-        raise InputError(f"{name} has no rows below its column names. Check that it was saved.")
-    columns = _named(name, header, [_joined(parts.pop(0), n_rows) for _ in header])
+        for column, part in zip(growing, batch, strict=True):
+            column.add(part)
+    columns = _named(name, header, [growing.pop(0).finish() for _ in header])
     rows = np.arange(first_row, first_row + n_rows, dtype=np.int32)
     if len(idle := _idle_rows(columns, n_rows)):
         kept = np.ones(n_rows, dtype=bool)
@@ -123,20 +152,7 @@ def build_grid(
         rows = rows[kept]
         for own in columns:
             columns[own] = columns[own].at(kept)
-    if not len(rows):
-        raise InputError(f"{name} has no rows below its column names. Check that it was saved.")
     return Grid(name, columns, rows)
-
-
-def _joined(parts: list[Part], n_rows: int) -> Column:
-    every = pa.concat_arrays([part.texts for part in parts]).dictionary_encode()
-    codes = np.empty(n_rows, dtype=np.min_scalar_type(len(every.dictionary)))
-    recoded = every.indices.to_numpy().astype(codes.dtype)
-    row = text = 0
-    for part in parts:
-        recoded[text:].take(part.codes, out=codes[row : row + len(part.codes)], mode="clip")
-        row, text = row + len(part.codes), text + len(part.texts)
-    return Column(codes, every.dictionary.to_pylist())
 
 
 def _named(name: str, header: Sequence[str], columns: list[Column]) -> dict[str, Column]:

@@ -11,6 +11,7 @@ from periolens.errors import InputError
 from periolens.exam import FINDINGS, Exams, Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats.grid import Grid
+from periolens.formats.names import meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.sources import Source, files_of
 from periolens.formats.tables import grids_of, text_series
@@ -47,7 +48,10 @@ _EDUCATION = {
 
 
 def is_nhanes(grid: Grid) -> bool:
-    return grid.find("SEQN") is not None and grid.find("tooth") is None
+    has_our_teeth = any(
+        (it := meaning(own)) and (it.tooth or it.field == "tooth") for own in grid.columns
+    )
+    return grid.find("SEQN") is not None and not has_our_teeth
 
 
 def read_nhanes_table(*sources: Source) -> pd.DataFrame:
@@ -165,8 +169,8 @@ def _status(
     codes = _by_tooth(table, ["TC"])[..., 0]
     status = np.full(codes.shape, Status.UNEXAMINED, dtype=np.int8)
     # Under a baby tooth (1), the permanent tooth has not erupted.
-    for code, meaning in (_STATUS | {1: Status.UNERUPTED}).items():
-        status[codes == code] = meaning
+    for code, state in (_STATUS | {1: Status.UNERUPTED}).items():
+        status[codes == code] = state
     status[is_probed & (status == Status.UNEXAMINED)] = Status.PRESENT
     if n_lost := int((is_probed & (status == Status.MISSING)).sum()):
         notices.append(f"NHANES: {n_lost:,} absent teeth have readings, which were left out.")

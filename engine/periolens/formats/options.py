@@ -24,6 +24,7 @@ CHOICES = {
         "recession-positive": "Recession is positive (Open Dental)",
         "recession-negative": "Recession is negative (Bern chart, NHANES)",
     },
+    "probed_missing": {"implant": "Implants", "present": "Teeth that were lost after the exam"},
 }
 """Each option's answers, with their wording for a page."""
 
@@ -42,6 +43,7 @@ class Options:
     trust: str | None = None
     dates: str | None = None
     margin: str | None = None
+    probed_missing: str | None = None
     missing_codes: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     skip_bad: bool = False

@@ -1,7 +1,7 @@
 """Any table, from any of the formats, as a DataFrame."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -46,29 +46,30 @@ def read_table(source: Source, *, text_columns: Collection[str] = ()) -> pd.Data
     if len(files) > 1:
         names = ", ".join(file.name for file in files[:5])
         raise InputError(f"There are {len(files)} tables here ({names}). Give one of them.")
-    grids = list(grids_of(files[0]))
+    if not (grids := grids_of(files[0])):
+        raise no_table(files[0].name)
     grid = next((grid for grid in grids if len(grid.columns) > 1), grids[0])
+    grid.require_rows()
     frame = to_frame(grid, text_columns)
     frame.attrs = {"file": grid.name, "rows": _RowNumbers(grid.rows)}
     return frame
 
 
+def no_table(name: str) -> InputError:
+    return InputError(f"{name} holds no table. It needs column names with rows below them.")
+
+
 def grids_of(file: File, progress: Progress = silent) -> list[Grid]:
-    """The tables in a file: at least one."""
-    grids: list[Grid] | Iterator[Grid]
+    """The tables in a file. A workbook or JSON file may have none, or several."""
     if file.suffix in sources.WORKBOOKS:
-        grids = binary.read_workbook(file)
-    elif file.suffix == ".json":
-        grids = binary.read_json(file)
-    elif file.suffix in sources.PARQUET:
-        grids = [binary.read_parquet(file, progress)]
-    elif file.suffix in sources.STATISTICS:
-        grids = [binary.read_statistics(file)]
-    else:
-        grids = [read_delimited(file, progress)]
-    if not (grids := list(grids)):
-        raise InputError(f"{file.name} holds no table. It needs column names with rows below them.")
-    return grids
+        return list(binary.read_workbook(file))
+    if file.suffix == ".json":
+        return list(binary.read_json(file))
+    if file.suffix in sources.PARQUET:
+        return [binary.read_parquet(file, progress)]
+    if file.suffix in sources.STATISTICS:
+        return [binary.read_statistics(file)]
+    return [read_delimited(file, progress)]
 
 
 def to_frame(grid: Grid, text_columns: Collection[str] = ()) -> pd.DataFrame:

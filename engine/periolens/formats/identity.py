@@ -1,0 +1,176 @@
+"""Which exam each row belongs to, and what is said of that exam's patient."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from periolens.errors import InputError
+from periolens.exam.exams import RISK_FACTORS
+from periolens.formats.cells import Coded, parse_column, parse_field, parse_sex
+from periolens.formats.dates import parse_dates
+from periolens.formats.grid import Column, Grid
+from periolens.formats.header import Header
+from periolens.formats.options import Options
+from periolens.formats.problems import Problems
+from periolens.formats.tables import text_series, typed_series
+from periolens.formats.values import MISSING_WORDS, trimmed
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Rows in groups. `starts` marks the rows whose group is not that of the row above."""
+
+    of_row: np.ndarray
+    starts: np.ndarray
+    count: int
+
+    @classmethod
+    def of(cls, of_row: np.ndarray, count: int) -> "Groups":
+        return cls(of_row, _changes(of_row), count)
+
+    def one_each(self, cells: Coded) -> tuple[Coded, np.ndarray]:
+        """Each group's first value that is not blank, and the rows that start to differ from it."""
+        # Rows that repeat the one above say nothing new, and nearly all do.
+        rows = np.flatnonzero(self.starts | _changes(cells.codes))
+        same = pd.factorize(cells.values)[0]
+        rows = rows[(same[cells.codes[rows]] >= 0) & (self.of_row[rows] >= 0)]
+        groups, codes = self.of_row[rows], cells.codes[rows]
+        chosen = np.full(self.count, len(cells.values) - 1, dtype=cells.codes.dtype)
+        is_first = ~pd.Series(groups).duplicated().to_numpy()
+        chosen[groups[is_first]] = codes[is_first]
+        return Coded(chosen, cells.values), rows[same[chosen[groups]] != same[codes]]
+
+
+def _changes(codes: np.ndarray) -> np.ndarray:
+    return np.concatenate([[True], codes[1:] != codes[:-1]])
+
+
+def _texts(column: Column, blanks: frozenset[str] = frozenset({""})) -> Coded:
+    texts = [None if text.casefold() in blanks else text for text in map(trimmed, column.texts)]
+    return Coded(column.codes, np.array([*texts, None], dtype=object))
+
+
+def read_identity(
+    grid: Grid, header: Header, options: Options, problems: Problems
+) -> tuple[Groups, pd.DataFrame]:
+    """The exams, in the order in which the file first names them."""
+    keys = {
+        field: parse_dates(grid, own, options, problems)
+        if field == "date"
+        else _texts(grid.columns[own])
+        for field, own in header.identity.items()
+    }
+    if header.layout == "wide":
+        return _row_each(grid, header, keys, problems)
+    starts = np.zeros(len(grid), dtype=bool)
+    starts[0] = True
+    for key in keys.values():
+        starts |= _changes(key.codes)
+    heads = np.flatnonzero(starts)
+    exam = np.zeros(len(heads), dtype=np.int64)
+    for key in keys.values():
+        same = pd.factorize(key.values)[0] + 1
+        exam = pd.factorize(exam * (len(same) + 1) + same[key.codes[heads]])[0]
+    firsts = heads[np.unique(exam, return_index=True)[1]]
+    of_row = np.repeat(exam.astype(np.int32), np.diff(heads, append=len(grid)))
+    return Groups(of_row, starts, len(firsts)), _frame(keys, firsts)
+
+
+def _frame(keys: dict[str, Coded], rows: np.ndarray) -> pd.DataFrame:
+    columns = {field: pd.array(key[rows], dtype="str") for field, key in keys.items()}
+    return pd.DataFrame(columns, index=range(len(rows)))
+
+
+def _row_each(
+    grid: Grid, header: Header, keys: dict[str, Coded], problems: Problems
+) -> tuple[Groups, pd.DataFrame]:
+    rows = np.arange(len(grid))
+    info = _frame(keys, rows)
+    if "patient" in info:
+        problems.add(
+            grid,
+            np.flatnonzero(info.duplicated() & info["patient"].notna()),
+            header.identity["patient"],
+            "This exam has a row above too. Remove one, or tell them apart by a date or a visit.",
+        )
+    elif len(grid) > 1:
+        info.insert(0, "patient", [f"row {row}" for row in grid.rows])
+    return Groups.of(rows, len(rows)), info
+
+
+def check_identity(
+    grid: Grid,
+    header: Header,
+    exams: Groups,
+    info: pd.DataFrame,
+    is_whole_mouth: np.ndarray,
+    problems: Problems,
+) -> None:
+    """Rows that lack their patient or date would split an exam, and its teeth would seem lost."""
+    for field, own in header.identity.items():
+        is_named = info[field].notna()
+        if is_named.all():
+            continue
+        if field == "patient" or "patient" not in info:
+            has_named_kin = is_named.any()
+        else:
+            has_named_kin = info["patient"].isin(info["patient"][is_named])
+        is_stray = (~is_named & has_named_kin).to_numpy() & ~is_whole_mouth
+        if is_stray.any():
+            rows = np.flatnonzero(is_stray[exams.of_row] & ~problems.is_bad(grid))
+            remedy = f"It is blank, so the row belongs to no exam. Give the {field} on every row."
+            problems.add(grid, rows, own, remedy)
+
+
+def read_patient_fields(
+    grid: Grid, header: Header, exams: Groups, options: Options, problems: Problems
+) -> dict[str, pd.Series]:
+    """Age, smoking and the like, from one row of the exam or from all."""
+    found = {}
+    for field in RISK_FACTORS:
+        if own := header.column(field):
+            cells = _patient_field(grid, own, field, options, problems)
+            chosen, differing = exams.one_each(cells)
+            remedy = f"This exam has another {field} above. Give one, on one row or on all."
+            problems.add(grid, differing, own, remedy)
+            is_text = field in ("sex", "smoking")
+            found[field] = pd.Series(chosen[:], dtype="str" if is_text else float)
+    return found
+
+
+def _patient_field(grid: Grid, own: str, field: str, options: Options, problems: Problems) -> Coded:
+    if field != "sex":
+        return parse_field(grid, own, field, options, problems, object)
+    labels = grid.columns[own].labels
+    return parse_column(grid, own, lambda text: parse_sex(labels.get(text, text)), problems, object)
+
+
+def read_covariates(
+    grid: Grid, header: Header, exams: Groups, problems: Problems
+) -> dict[str, pd.Series]:
+    """The other columns, where they hold one value an exam."""
+    found, varying = {}, []
+    for own in header.others:
+        column = grid.columns[own]
+        chosen, differing = exams.one_each(_texts(column, MISSING_WORDS))
+        if len(differing):
+            varying.append(own)
+            continue
+        by_exam = Column(chosen.codes, [text or "" for text in chosen.values], column.labels)
+        try:
+            found[own] = typed_series(
+                Grid(grid.name, {own: by_exam}, grid.rows, grid.decimal_mark), own
+            )
+        except InputError:
+            problems.notices.append(
+                f"{grid.name}: {own} was kept as text, since its commas or full stops could mark "
+                "decimals or thousands."
+            )
+            found[own] = text_series(by_exam)
+    if varying:
+        problems.notices.append(
+            f"{grid.name}: not used, being neither a finding that Periolens knows nor one value "
+            f"an exam: {', '.join(varying)}."
+        )
+    return found
