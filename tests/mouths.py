@@ -48,3 +48,35 @@ def _index(place):
         return place - 1
     tooth = place.rstrip("mbdl")
     return int(tooth) - 1, SITES.index(place[len(tooth) :])
+
+
+def bridge_patient():
+    """A baseline and a re-evaluation, with a bridge from 3 to 5, implants at 19 and 30, and no
+    recession recorded. The radiographs are from the baseline.
+    """
+    status = {4: Status.PONTIC, 19: Status.IMPLANT, 30: Status.IMPLANT}
+    info = {"patient": "007", "age": 55, "sex": "female", "smoking": "never", "diabetes": 0}
+    lasting = {
+        "status": status,
+        "cal_mm": BLANK,
+        "crown": {"all": 0, 3: 1, 5: 1},
+        "abutment": {"all": 0, 3: 2, 5: 2},
+    }
+    baseline = mouth(
+        **lasting,
+        info=info | {"date": "2026-01-12"},
+        pd_mm={"all": 3, "3mb": 7, "3ml": 6, "14db": 6, "15mb": 5, "18ml": 5, "31mb": 4},
+        bop={"all": 0, 3: 1, 14: 1, 15: 1, "31mb": 1},
+        plaque={"all": 0, 2: 1, 3: 1, 14: 1, 15: 1, 24: 1, 25: 1},
+        bone_loss_pct={"all": 10, 3: 45, 14: 35, 19: 5, 30: 5},
+        furcation={"all": 0, 3: [2, 0, 0, BLANK]},
+    )
+    later = mouth(
+        **lasting,
+        info=info | {"date": "2026-04-20"},
+        pd_mm={"all": 3, "3mb": 5, "3ml": 4, "30b": 6},
+        bop={"all": 0, "3mb": 1, "30b": 1},
+        sup={"all": 0, "30b": 1},
+        plaque={"all": 0, 3: 1},
+    )
+    return baseline, later

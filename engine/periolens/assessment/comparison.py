@@ -115,7 +115,7 @@ def _moved(label: str, change_mm: np.ndarray, up: str, down: str) -> str:
 def _classes(earlier: Exams, later: Exams, model: PersonModel | None) -> str:
     """On the indices that both visits have, so that charting more is not taken for change."""
     both = Exams.concat([earlier, later])
-    shared = dict(zip(INDICES, (ppc_items(both) >= 0).any(axis=2).all(axis=0), strict=True))
+    shared = dict(zip(INDICES, ppc_items(both).max(axis=2).min(axis=0) >= 0, strict=True))
     scores = score(both, model=model, without=[index for index in INDICES if not shared[index]])
     if (scores.ppc < 0).any():
         return "The classes cannot be compared: one of the visits has none."

@@ -4,7 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from periolens.assessment.suggestion import REHABILITATION_NEEDED, Finding, Suggestion, suggest
+from periolens.assessment.suggestion import (
+    NO_FINDING,
+    REHABILITATION_NEEDED,
+    Finding,
+    Suggestion,
+    suggest,
+)
 from periolens.assessment.visit import Additions, Visit, visit_label
 from periolens.clinical.grading import GRADES
 from periolens.clinical.staging import CASES, EXTENTS, STAGES
@@ -26,7 +32,7 @@ _DEFAULT_GRADE = "B"
 class _Part:
     """`peak` is the highest that any chart has suggested, which an override may have set aside."""
 
-    finding: Finding = Finding()
+    finding: Finding = NO_FINDING
     peak: int = -1
 
 
@@ -48,7 +54,7 @@ def diagnose(visits: Sequence[Visit], numbering: Numbering) -> Suggestion:
 
     Treatment never lowers it. An override holds until a chart suggests worse than any before it.
     """
-    parts, now = dict.fromkeys(CHOICES, _Part()), Suggestion(Finding())
+    parts, now = dict.fromkeys(CHOICES, _Part()), Suggestion(NO_FINDING)
     for position, visit in enumerate(visits):
         if position:
             origin = visit_label(visits[position - 1].exam) or "the visit before"
@@ -100,7 +106,7 @@ def _raised(parts: dict[str, _Part], now: Suggestion) -> dict[str, _Part]:
     if stage_step > 0:
         parts = parts | {"extent": _Part()}
     elif stage_step < 0:
-        own["extent"] = Finding()
+        own["extent"] = NO_FINDING
     if stage_step > 0 and _rank("case", parts["case"].finding) < 0:
         parts = dict.fromkeys(parts, _Part())
     return {name: _higher(name, part, own[name]) for name, part in parts.items()}

@@ -7,12 +7,13 @@ import numpy as np
 from periolens.assessment.caveats import NO_CLASS, PROVISIONAL, Caveat
 from periolens.assessment.scores import DEEP_POCKET_MM, Scores, score
 from periolens.assessment.tables import model_label, tooth_caveats
-from periolens.assessment.wording import counted, mm, site_named, teeth_named
+from periolens.assessment.wording import counted, listed, mm, site_named, teeth_named
 from periolens.clinical.cdc_aap import CATEGORIES, MILD, MODERATE
 from periolens.clinical.dentition import counted_teeth, named, on_teeth, unexamined_teeth
+from periolens.clinical.implants import HEALTH, implant_conditions
 from periolens.exam import Exams, Status
 from periolens.exam.sites import highest
-from periolens.exam.teeth import INTERPROXIMAL, Numbering
+from periolens.exam.teeth import INTERPROXIMAL, Numbering, tooth_name
 from periolens.profiles.items import INDICES
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens.profiles.published import TPC_PCT_WITHIN_PPC
@@ -131,7 +132,7 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
     classes = () if waiting else _shares(model, scores.posterior[0])
     ppc, structural = scores.ppc[0], scores.structural_ppc[0]
     is_shown = not waiting
-    pockets, wanted = _pockets(exam, numbering), _recession_wanted(exam)
+    wanted = _recession_wanted(exam)
     used = dict(zip(INDICES, scores.observed[0], strict=True))
     return Headline(
         ppc=classes[ppc] if is_shown else None,
@@ -140,11 +141,11 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
         probabilities=classes,
         runner_up=classes[scores.runner_up[0]] if is_shown else None,
         structural=classes[structural] if is_shown and structural not in (-1, ppc) else None,
-        alert=_alert(scores, pockets, numbering) if is_shown else "",
+        alert=_alert(scores, numbering) if is_shown else "",
         provisional=tuple(c.value.partition(": ")[2] for c in found if c in PROVISIONAL),
         notes=_notes(scores) if is_shown else (),
         cdc_aap=_category(scores),
-        pockets=pockets,
+        pockets=_pockets(exam, numbering),
         deepest="" if np.isnan(scores.deepest_mm[0]) else mm(scores.deepest_mm[0]),
         coverage=_coverage(exam),
         indices_used=tuple(word for index, word in INDEX_WORDS.items() if used[index]),
@@ -203,21 +204,25 @@ def _pockets(exam: Exams, numbering: Numbering) -> tuple[Pocket, ...]:
     )
 
 
-def _alert(scores: Scores, pockets: tuple[Pocket, ...], numbering: Numbering) -> str:
+def _alert(scores: Scores, numbering: Numbering) -> str:
     exam = scores.exams
     if scores.model.class_names[scores.ppc[0]] != "Health":
         return ""
-    deep = highest(exam.pd_mm[0]) >= DEEP_POCKET_MM
-    lost = highest(exam.cal_mm[0], INTERPROXIMAL) >= 4
-    if deep.any():
-        found = f"pockets of up to {mm(pockets[0].depth_mm)} at {teeth_named(deep, numbering)}"
+    natural = exam.status != Status.IMPLANT
+    depth = on_teeth(highest(exam.pd_mm), natural)[0]
+    lost = (natural & (highest(exam.cal_mm, INTERPROXIMAL) >= 4))[0]
+    inflamed = implant_conditions(exam).condition[0] > HEALTH
+    found = []
+    if (deep := depth >= DEEP_POCKET_MM).any():
+        found.append(f"pockets of up to {mm(depth[deep].max())} at {teeth_named(deep, numbering)}")
     elif lost.any():
-        found = f"attachment loss of 4 mm or more at {teeth_named(lost, numbering)}"
+        found.append(f"attachment loss of 4 mm or more at {teeth_named(lost, numbering)}")
     elif scores.has(Caveat.NOT_HEALTHY)[0]:
-        found = "signs of periodontitis"
-    else:
-        return ""
-    return f"Not a healthy mouth: {found}."
+        found.append("signs of periodontitis")
+    if inflamed.any():
+        names = listed(tooth_name(tooth, numbering) for tooth in np.flatnonzero(inflamed).tolist())
+        found.append(f"bleeding or pus at implant {names}")
+    return f"Not healthy throughout: {'; '.join(found)}." if found else ""
 
 
 def _notes(scores: Scores) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """A visit's whole-mouth numbers, the end points of therapy and the risk assessment, in words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
@@ -89,7 +90,13 @@ def end_point_lines(exam: Exams, *, is_partial: bool) -> list[Line]:
     ]
 
 
-def risk_summary(exam: Exams, additions: Additions) -> RiskSummary:
+def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: bool) -> RiskSummary:
+    """The risk at the last of a patient's exams. `is_active` says that disease is left to treat."""
+    exam = exams[-1]
+    if not (exam.recorded("bone_loss_pct") or exam.recorded("cal_mm")):
+        # Radiographs are not taken at every visit.
+        films = [before.bone_loss_pct for before in exams if before.recorded("bone_loss_pct")]
+        exam = replace(exam, bone_loss_pct=films[-1]) if films else exam
     risk = risk_assessment(
         exam,
         quit_over_5_years=additions.quit_over_5_years,
@@ -107,6 +114,7 @@ def risk_summary(exam: Exams, additions: Additions) -> RiskSummary:
         for axis, (label, value) in zip(risk.axes.values(), _axes(exam, risk).items(), strict=True)
     ]
     recall = f"{_span(RECALL_MONTHS[most], RECALL_MONTHS[least])} months"
+    recall += " once treatment is finished" * is_active
     return RiskSummary(level=_span(LEVELS[least], LEVELS[most]), recall=recall, axes=axes)
 
 

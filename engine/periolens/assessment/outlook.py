@@ -10,7 +10,7 @@ from periolens.assessment.wording import counted, listed
 from periolens.clinical.dentition import lost_teeth
 from periolens.exam.teeth import Numbering, tooth_name
 from periolens.prognosis.risks import prognose
-from periolens.trees.wording import of_100, risk_text
+from periolens.trees.wording import horizon_text, of_100, risk_text
 
 
 class RiskGroup(TypedDict):
@@ -52,7 +52,7 @@ def outlook(visits: Sequence[Visit], numbering: Numbering) -> Outlook:
         for (risk, is_estimated), group in sorted(by_risk.items(), reverse=True)
     ]
     unsettled = ""
-    if (waiting := np.flatnonzero(teeth & (found.group[0] == 0))).size:
+    if waiting := np.flatnonzero(teeth & (found.group[0] == 0)).tolist():
         needs = dict.fromkeys(need.lower() for tooth in waiting for need in found.needed(0, tooth))
         span = risk_text(found.lowest[0, waiting].min(), found.highest[0, waiting].max())
         unsettled = (
@@ -62,7 +62,7 @@ def outlook(visits: Sequence[Visit], numbering: Numbering) -> Outlook:
         baseline is not visits[-1]
     )
     return Outlook(
-        title=f"Risk of losing a tooth in {found.tree.horizon_years:g} years{when}",
+        title=f"Risk of losing a tooth {horizon_text(found.tree)}{when}",
         groups=groups,
         unsettled=unsettled,
         source=f"{found.tree.name}. {found.tree.about}",

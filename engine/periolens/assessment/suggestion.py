@@ -40,14 +40,17 @@ class Finding:
     assumed: bool = False
 
 
+NO_FINDING = Finding()
+
+
 @dataclass(frozen=True)
 class Suggestion:
     """Where few opposing pairs alone would give stage IV, the stage is III and `may_be_iv`."""
 
     case: Finding
-    stage: Finding = Finding()
-    extent: Finding = Finding()
-    grade: Finding = Finding()
+    stage: Finding = NO_FINDING
+    extent: Finding = NO_FINDING
+    grade: Finding = NO_FINDING
     question: str = ""
     may_be_iv: bool = False
 
@@ -98,7 +101,7 @@ def _case_reason(exam: Exams, stages: Staging, numbering: Numbering) -> str:
         return "buccal or lingual loss of 3 mm with a pocket of 4 mm on two teeth"
     if stages.case[0] < 0:
         remedy = "record recession or radiographic bone loss"
-        return f"attachment loss is unknown{f', with {pockets}' * bool(n_pockets > 0)}: {remedy}"
+        return f"{f'{pockets}, but ' * bool(n_pockets > 0)}attachment loss is unknown; {remedy}"
     bleeding = bleeding_share(exam)[0]
     found = [
         "bleeding not recorded" if np.isnan(bleeding) else f"{per_cent(bleeding)} of sites bleed",

@@ -21,7 +21,7 @@ from periolens.assessment.suggestion import Finding
 from periolens.assessment.tables import model_label
 from periolens.assessment.visit import BASELINE, Additions, Visit, visit_label
 from periolens.assessment.wording import listed
-from periolens.clinical.therapy import disease_status
+from periolens.clinical.therapy import disease_status, open_pockets
 from periolens.exam import Exams
 from periolens.exam.teeth import Numbering
 from periolens.profiles.model import PersonModel, ToothModel
@@ -78,7 +78,9 @@ def summarise(
     scores = score(exam, model=model, tooth_model=tooth_model, stability=True)
     is_partial = bool(scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED, Caveat.FEWER_SITES)[0])
     is_treated = visit.kind != BASELINE
-    implants = implant_lines([each.exam for each in visits], numbering)
+    exams = [each.exam for each in visits]
+    implants = implant_lines(exams, numbering)
+    is_active = bool(open_pockets(exam).any()) or any(line["is_diseased"] for line in implants)
     diagnosis = diagnose(visits, numbering)
     is_case = diagnosis.case.value == "periodontitis"
     findings: dict[str, Finding] = {name: getattr(diagnosis, name) for name in CHOICES}
@@ -102,7 +104,7 @@ def summarise(
         implants=implants,
         measures=measure_lines(exam),
         end_points=end_point_lines(exam, is_partial=is_partial) if is_treated else [],
-        risk=risk_summary(exam, Additions.of(visits)) if is_treated else None,
+        risk=risk_summary(exams, Additions.of(visits), is_active=is_active) if is_treated else None,
         since_last=compare(probed[-1], exam, numbering=numbering, model=model) if probed else None,
         outlook=outlook(visits, numbering) if is_case else None,
     )

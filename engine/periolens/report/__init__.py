@@ -1,0 +1,1 @@
+"""What is printed: the visit as a PDF, and the cohort report."""

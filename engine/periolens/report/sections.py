@@ -1,0 +1,180 @@
+"""The words of the printed visit. A section is a title over entries, each a bold lead and a text."""
+
+import textwrap
+from collections.abc import Iterable
+
+from periolens.assessment.note import open_sites_text
+from periolens.assessment.numbers import NOT_RECORDED
+from periolens.assessment.summary import Summary
+from periolens.assessment.wording import listed, per_cent, sentence
+from periolens.exam import Exams
+from periolens.exam.teeth import tooth_name
+
+Entry = tuple[str, str]
+Section = tuple[str, list[Entry]]
+
+_LONGEST_NOTE = 120
+_PLAIN_DIAGNOSES = {
+    "periodontitis": (
+        "Your chart points to periodontitis.",
+        "This gum disease wears away the support that holds teeth in place. "
+        "Treatment and daily cleaning can usually stop it.",
+    ),
+    "gingivitis": (
+        "Your chart points to gingivitis.",
+        "The gums are inflamed. With good daily cleaning they can recover fully.",
+    ),
+    "health": ("Your chart points to healthy gums.", "Keep cleaning as you do."),
+    "non-case": ("Your chart does not point to periodontitis.", "Bleeding was not checked."),
+    "unknown": ("More measurements are needed.", "Your dentist will explain what they are."),
+}
+_PLAIN_MEASURES = {
+    "Bleeding": "of the places checked bled. Healthy gums bleed at fewer than 10%.",
+    "Plaque": "of the surfaces checked had plaque, the film of bacteria that inflames gums.",
+    "Sites ≥ 4 mm": "measured 4 mm or more between gum and tooth. Up to 3 mm is healthy.",
+    "Sites ≥ 6 mm": "measured 6 mm or more. A brush cannot reach that deep.",
+}
+
+
+def clinician_sections(exam: Exams, summary: Summary) -> list[list[Section]]:
+    """Three columns. A section with nothing to say is left out."""
+    implants = [
+        (f"{i['name']}: {i['condition']}.", sentence(i["findings"])) for i in summary["implants"]
+    ]
+    notes = [
+        (f"{tooth_name(tooth, summary['numbering'])}:", _shortened(note))
+        for tooth, note in enumerate(exam.note[0])
+        if note
+    ]
+    columns = [
+        [_diagnosis(summary), ("Implants", implants)],
+        [_profile(summary), ("Notes", notes)],
+        [_progress(summary), _maintenance(summary), _prognosis(summary)],
+    ]
+    return [_filled(column) for column in columns]
+
+
+def patient_sections(summary: Summary) -> list[Section]:
+    diagnosis, since, risk = summary["diagnosis"], summary["since_last"], summary["risk"]
+    found = [_PLAIN_DIAGNOSES[diagnosis["parts"][0]["value"].split()[-1]]]
+    for line in summary["measures"]:
+        if line["label"] in _PLAIN_MEASURES and line["value"] not in (NOT_RECORDED, "0"):
+            places = "" if "%" in line["value"] else " place" + "s" * (line["value"] != "1")
+            found.append((line["value"] + places, _PLAIN_MEASURES[line["label"]]))
+    found += [
+        (f"The gum around the implant at {line['name']} is inflamed.", "It needs attention.")
+        for line in summary["implants"]
+        if line["is_diseased"]
+    ]
+    progress = []
+    if since and since["open_before"]:
+        closed = f"{since['closed']} of {since['open_before']} gum pockets have closed."
+        progress.append((closed, f"Pockets open now: {len(since['open_sites'])}."))
+    advice = [
+        ("Brush twice a day,", "along the gum line."),
+        ("Clean between your teeth every day,", "with small brushes or floss."),
+        ("Smoking and poorly controlled diabetes", "make gum disease worse. Ask us for help."),
+    ]
+    if risk:
+        advice.append((f"Next check: in {risk['recall']},", "unless your dentist says otherwise."))
+    return _filled(
+        [
+            ("What we found", found),
+            ("Since your last visit", progress),
+            ("Looking ahead", _plain_prognosis(summary)),
+            ("What helps", advice),
+        ]
+    )
+
+
+def _filled(sections: Iterable[Section]) -> list[Section]:
+    kept = [(title, [entry for entry in entries if entry[1]]) for title, entries in sections]
+    return [section for section in kept if section[1]]
+
+
+def _teeth(names: list[str]) -> str:
+    return f"{'Teeth' if names[1:] else 'Tooth'} {listed(names)}"
+
+
+def _shortened(note: str) -> str:
+    return textwrap.fill(note, _LONGEST_NOTE, max_lines=1, placeholder=" …")
+
+
+def _diagnosis(summary: Summary) -> Section:
+    diagnosis = summary["diagnosis"]
+    source = "With the clinician's override." if diagnosis["is_overridden"] else "A suggestion."
+    entries = [
+        (sentence(diagnosis["title"]), source),
+        ("Status:", diagnosis["status"] and f"{diagnosis['status']}."),
+        *((f"{p['label']} {p['value']}:", f"{p['detail']}.") for p in diagnosis["parts"]),
+        ("", diagnosis["question"]),
+        ("CDC/AAP:", f"{summary['profile']['cdc_aap']}."),
+    ]
+    return "Diagnosis (2017 World Workshop)", entries
+
+
+def _profile(summary: Summary) -> Section:
+    profile = summary["profile"]
+    chances = [f"{k} {per_cent(p)}" for k, p in profile["probabilities"].items() if p >= 0.005]
+    used = sorted(set(profile["tpc"]) - {""})
+    entries = [
+        (sentence(profile["title"]), profile["meaning"] or " "),
+        (profile["alert"], " " * bool(profile["alert"])),
+        ("Provisional:", "; ".join(profile["provisional"]) + "." * bool(profile["provisional"])),
+        *(("", sentence(note)) for note in profile["notes"]),
+        ("Teeth, loss and depth alone:", profile["structural"] and f"{profile['structural']}."),
+        ("Probability:", f"{', '.join(chances)}. {profile['firmness']}" * bool(chances)),
+        ("", profile["published_risk"]),
+        ("Not recorded:", f"{listed(profile['not_recorded'])}." if profile["not_recorded"] else ""),
+        (
+            "Tooth classes:",
+            ", ".join(f"{k} {profile['tpc_names'][k]}" for k in used) + "." * bool(used),
+        ),
+    ]
+    return "Profile class", entries
+
+
+def _progress(summary: Summary) -> Section:
+    if (since := summary["since_last"]) is None:
+        return "", []
+    entries = [(sentence(since["lead"]), since["classes"]), ("Open:", open_sites_text(since, 12))]
+    return f"Since {since['since']}", entries
+
+
+def _maintenance(summary: Summary) -> Section:
+    entries = [(f"{line['label']}:", f"{line['value']}.") for line in summary["end_points"]]
+    if risk := summary["risk"]:
+        axes = "; ".join(f"{axis['label'].lower()}: {axis['value']}" for axis in risk["axes"])
+        entries.append((f"Risk {risk['level']}; recall in {risk['recall']}.", sentence(axes)))
+    return "After therapy", entries
+
+
+def _prognosis(summary: Summary) -> Section:
+    if (outlook := summary["outlook"]) is None:
+        return "", []
+    groups = [
+        (
+            f"{group['risk']}{' (bone loss estimated)' * group['is_estimated']}:",
+            f"{_teeth(group['names'])}.",
+        )
+        for group in outlook["groups"]
+    ]
+    return outlook["title"], [*groups, ("", outlook["unsettled"]), ("", outlook["source"])]
+
+
+def _plain_prognosis(summary: Summary) -> list[Entry]:
+    """Risks that rest on estimated bone loss are for the clinician alone."""
+    groups = summary["outlook"]["groups"] if summary["outlook"] else []
+    entries = [
+        (
+            f"{_teeth(group['names'])}:",
+            f"{group['of_100']} were lost.",
+        )
+        for group in groups
+        if not group["is_estimated"]
+    ]
+    study = (
+        "One small study followed people for ten years of gum treatment and regular care. "
+        "Its figures are a rough guide, and not a forecast for you."
+    )
+    return [("", study), *entries] if entries else []
