@@ -5,7 +5,10 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from periolens.exam.teeth import IS_MULTIROOTED, IS_THIRD_MOLAR
+from periolens.clinical.bone_loss import estimated_bone_loss_pct
+from periolens.exam import Exams, Status
+from periolens.exam.teeth import IS_MULTIROOTED, IS_THIRD_MOLAR, POSITION
+from periolens.profiles.simulate import simulate
 from periolens.prognosis.fields import JAW, TOOTH_TYPE
 from periolens.prognosis.published import PUBLISHED
 from periolens.trees.mixed import averaged_over_patients
@@ -17,7 +20,7 @@ def simulate_follow_up(
     """A row a tooth, with the paper's eleven predictors, of which the tree uses five.
 
     `lost` happens at `years`, within ten. A share `dropout` of patients leave sooner. The
-    predictors are drawn roughly as often as the paper saw them, but with older patients.
+    predictors are drawn roughly as often as the paper saw them.
     """
     random = np.random.default_rng(seed)
     patient, tooth = np.nonzero((random.random((n_patients, 32)) < 0.82) & ~IS_THIRD_MOLAR)
@@ -37,10 +40,10 @@ def simulate_follow_up(
             "vertical_defect": random.choice([0, 2, 3, 5], n, p=[0.7, 0.15, 0.1, 0.05]),
             "tooth_type": TOOTH_TYPE[tooth],
             "jaw": JAW[tooth],
-            "age": of_patients(random.normal(52, 11, n_patients).clip(20, 85).astype(int)),
+            "age": of_patients(random.normal(47, 10, n_patients).clip(20, 85).astype(int)),
             "sex": of_patients(random.choice(["female", "male"], n_patients, p=[0.62, 0.38])),
             "smoking": of_patients(random.choice(["never", "former", "current"], n_patients)),
-            "diabetes": of_patients((random.random(n_patients) < 0.1).astype(int)),
+            "diabetes": of_patients((random.random(n_patients) < 0.082).astype(int)),
             "plaque_pct": of_patients(random.integers(5, 70, n_patients)),
         }
     ).astype({"bone_loss": int})
@@ -56,3 +59,23 @@ def simulate_follow_up(
 
 def _log_odds_of(risk: float, patient_sd: float) -> float:
     return float(brentq(lambda x: averaged_over_patients(x, patient_sd) - risk, -50, 50))
+
+
+def example_follow_up() -> pd.DataFrame:
+    """The table in assets/examples/follow_up.csv."""
+    return simulate_follow_up(110, dropout=0.25)
+
+
+def example_patient() -> Exams:
+    """A simulated mouth with everything recorded that the published tree asks about."""
+    exam = simulate(1, "G", seed=3)
+    bone_loss = 5 * np.round(estimated_bone_loss_pct(exam) * 1.25 / 5).clip(max=18)
+    is_gap = exam.status == Status.MISSING
+    beside_a_gap = (np.roll(is_gap, 1) | np.roll(is_gap, -1)) & (POSITION >= 3) & (POSITION <= 5)
+    return exam.with_findings(
+        info=exam.info.assign(age=64, diabetes=0),
+        bone_loss_pct=np.where(exam.present, bone_loss, np.nan),
+        furcation=np.nan,
+        tooth_furcation=np.where(exam.present & IS_MULTIROOTED, bone_loss > 35, np.nan),
+        abutment=np.where(exam.present, beside_a_gap, np.nan),
+    )

@@ -13,6 +13,7 @@ from periolens.trees.tree import Leaf, Tree
 from periolens.trees.wording import rule
 
 _WIDEST_NORMAL_SD = 2.0
+_WELL_FOLLOWED_TEETH = 20
 
 
 def observed_rate(sample: Sample, rows: np.ndarray) -> tuple[float, tuple[float, float]] | None:
@@ -53,20 +54,27 @@ def finished(grown: Grown, sample: Sample) -> tuple[Tree, list[int]]:
 
     A risk is averaged over the normal curve of patient effects. Where that curve is so wide that
     its tails would decide, it is averaged over the leaf's own patients, which gives the weighted
-    rate. A risk outside the observed rate's interval gives way to that rate.
+    rate. The model's weights for censoring take all leaves to lose teeth on one schedule, so a
+    leaf with enough follow-up is weighted by its own censoring instead, which gives Kaplan-Meier's
+    risk. Any other risk gives way to the observed rate if it is outside that rate's interval.
     """
-    tree = grown.tree
+    tree, leaf = grown.tree, sample.leaf_in(grown.tree)
     if grown.model.patient_sd > _WIDEST_NORMAL_SD:
-        leaf, weights = sample.leaf_in(tree), sample.fitting_weights
+        weights = sample.fitting_weights
         events, size = np.bincount(leaf, weights * sample.lost), np.bincount(leaf, weights)
         is_mixed = (events > 0) & (events < size)
         rates = np.where(is_mixed, events / size, (events + 0.5) / (size + 1))
         tree = tree.with_leaves(Leaf(float(rate)) for rate in rates)
     leaves = list(with_counts(tree, sample).leaves)
-    overruled = [index for index, each in enumerate(leaves) if is_off(each)]
-    for index in overruled:
-        leaves[index] = replace(leaves[index], risk=leaves[index].observed or 0.0)
-    return tree.with_leaves(leaves), [index + 1 for index in overruled]
+    is_censored = not sample.scoring_weights.all()
+    followed = np.bincount(leaf, sample.time >= sample.horizon)
+    overruled = []
+    for index, each in enumerate(leaves):
+        stands_alone = is_censored and followed[index] >= _WELL_FOLLOWED_TEETH
+        if each.observed and (stands_alone or is_off(each)):
+            leaves[index] = replace(each, risk=each.observed)
+            overruled += [] if stands_alone else [index + 1]
+    return tree.with_leaves(leaves), overruled
 
 
 def is_off(leaf: Leaf) -> bool:

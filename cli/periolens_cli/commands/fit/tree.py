@@ -37,7 +37,7 @@ def run(
     save: Annotated[Path | None, typer.Option(metavar="TREE", help="Write it as JSON.")] = None,
     name: Annotated[str | None, typer.Option(help="What the saved tree is called.")] = None,
     seed: int = 0,
-    jobs: Annotated[int, typer.Option(min=1, help="Processes for the bootstraps.")] = 1,
+    jobs: Annotated[int, typer.Option(min=0, help="Processes for bootstraps; 0 is all.")] = 0,
     as_json: shared.AsJson = False,
 ) -> None:
     """Fit a prognosis tree, with a random effect for the patient, to a follow-up table."""
@@ -66,7 +66,7 @@ def run(
             select_in_folds=not select_once,
             name=name or f"Tree from {file.name}",
             seed=seed,
-            n_jobs=jobs,
+            n_jobs=jobs or -1,
             progress=progress,
         )
     for text in fit.notices:

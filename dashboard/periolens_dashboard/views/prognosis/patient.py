@@ -1,0 +1,148 @@
+"""The open patient's risks on the two arches, and one tooth's path through the tree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from periolens.assessment.visit import BASELINE, Additions, LooseVisit, Visit, visit_label
+from periolens.assessment.wording import counted, teeth_named
+from periolens.clinical.dentition import lost_teeth
+from periolens.exam import Exams, Status
+from periolens.exam.teeth import IS_THIRD_MOLAR, tooth_name
+from periolens.figures.prognosis import risk_colours
+from periolens.figures.tree import tree_figure
+from periolens.prognosis.risks import Prognosis, prognose
+from periolens.prognosis.simulation import example_patient
+from periolens.trees.tree import Tree
+from periolens.trees.wording import horizon_text, of_100, risk_text
+from periolens_dashboard import state
+from periolens_dashboard.chart.widget import Badge, show_chart
+from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.views.prognosis.verdict import show_verdict
+
+
+def show_patient(tree: Tree) -> None:
+    exam = state.open_exam()
+    if exam is None:
+        st.info("No chart is open. Chart or import an exam, or start from an example.")
+        if st.button("Open a simulated patient", type="primary"):
+            state.open_in_chart(example_patient(), "Simulated patient")
+            st.rerun()
+        return
+    visits = _visits_until_now(exam)
+    baseline = next((each for each in reversed(visits) if each.kind == BASELINE), visits[0])
+    mouth, detail = st.columns([11, 9], gap="medium")
+    with mouth:
+        headline, chart = st.container(), st.container()
+        estimate = _offer_estimate(baseline.exam, tree, Additions.of(visits).estimate_bone_loss)
+        found = prognose(baseline.exam, tree, estimate_bone_loss=estimate)
+        with headline:
+            _show_headline(found, baseline.exam, None if baseline is visits[-1] else exam)
+        with chart:
+            tooth = _show_arches(found, baseline.exam)
+        _show_needs(found, baseline.exam)
+    with detail:
+        _show_tooth(found, baseline.exam, tooth)
+
+
+def _visits_until_now(exam: Exams) -> Sequence[Visit]:
+    now = state.open_visit()
+    if now is None:
+        return [LooseVisit(exam, additions=state.additions())]
+    visits = state.open_visits()
+    earlier = visits[: [visit.id for visit in visits].index(now.id)]
+    return [*earlier, LooseVisit(exam, now.kind, now.additions)]
+
+
+def _offer_estimate(exam: Exams, tree: Tree, is_saved: bool) -> bool:
+    if not prognose(exam, tree, estimate_bone_loss=True).estimated.any():
+        return False
+    estimate = st.toggle(
+        "Estimate missing bone loss from attachment loss",
+        is_saved,
+        key=f"estimate_bone_loss:{state.open_chart().editor.token}",
+        help="Attachment loss over an average root length, for teeth without a radiographic "
+        "value. Results that rest on it are marked ≈, and stay off the patient's page.",
+    )
+    visit = state.open_visit()
+    if estimate != is_saved and not (visit and visit.is_signed):
+        state.save_additions({"estimate_bone_loss": estimate})
+    return estimate
+
+
+def _show_headline(found: Prognosis, baseline: Exams, later: Exams | None) -> None:
+    least, most = (f"{each[0]:.1f}" for each in found.expected_lost)
+    number = ("≈ " * found.estimated.any().item()) + (
+        least if least == most else f"{least} to {most}"
+    )
+    teeth = counted(int(found.covered.sum()), "tooth")
+    st.subheader(f"Expected loss: {number} of {teeth} {horizon_text(found.tree)}", anchor=False)
+    patient = state.open_patient()
+    whose = plain(patient.chart_number if patient else state.open_chart().label or "Open chart")
+    if later is None:
+        st.markdown(f"{whose}. Click a tooth to see its path.")
+        return
+    lost = int((found.covered & lost_teeth(later)).sum())
+    st.markdown(
+        f"{whose}. **As at the baseline visit of {plain(visit_label(baseline))}**, whose chart "
+        f"this is. Lost since then: {counted(lost, 'tooth')}."
+    )
+
+
+def _show_arches(found: Prognosis, exam: Exams) -> int:
+    key = f"prognosis_tooth:{state.open_chart().editor.token}"
+    tooth: int = st.session_state.get(key, int(np.nan_to_num(found.lowest[0], nan=-1).argmax()))
+    clicked = show_chart(
+        exam,
+        key="prognosis",
+        badges={each: _badge(found, each) for each in np.flatnonzero(found.covered[0]).tolist()},
+        badge_label="Risk",
+        teeth=[tooth],
+        rows=[],
+        clickable=True,
+    )
+    if clicked not in (None, tooth):
+        st.session_state[key] = clicked
+        st.rerun()
+    return tooth
+
+
+def _badge(found: Prognosis, tooth: int) -> Badge:
+    low, high = found.lowest[0, tooth], found.highest[0, tooth]
+    is_estimated = bool(found.estimated[0, tooth])
+    title = f"{risk_text(low, high)}{', estimated' * is_estimated}: {of_100(low, high)}"
+    mark = "≈" * is_estimated
+    if found.group[0, tooth] == 0:
+        return Badge(f"{mark}{100 * low:.0f}–{100 * high:.0f}", title=title)
+    return Badge(mark + ("<1%" if low < 0.005 else f"{low:.0%}"), *risk_colours(low), title)
+
+
+def _show_needs(found: Prognosis, exam: Exams) -> None:
+    lacking = {found.tree.used[name].title.lower(): each[0] for name, each in found.needs.items()}
+    needs = [f"{plain(name)} ({_teeth(teeth)})" for name, teeth in lacking.items() if teeth.any()]
+    if needs:
+        st.warning(f"Grey badges are ranges. To narrow them, record: {'; '.join(needs)}.")
+    unexamined = (exam.status[0] == Status.UNEXAMINED) & ~IS_THIRD_MOLAR
+    if unexamined.any():
+        st.caption(f"Not examined, and so not counted: {_teeth(unexamined)}.")
+
+
+def _teeth(marked: np.ndarray) -> str:
+    return teeth_named(marked, state.numbering())
+
+
+def _show_tooth(found: Prognosis, exam: Exams, tooth: int) -> None:
+    name = f"Tooth {tooth_name(tooth, state.numbering())}"
+    values, is_estimated = None, bool(found.estimated[0, tooth])
+    if found.covered[0, tooth]:
+        values = found.tooth_values(0, tooth)
+        show_verdict(name, found.tree, values, is_estimated=is_estimated)
+    else:
+        st.subheader(f"{name}: no risk given", anchor=False)
+        is_outside = exam.present[0, tooth] or exam.status[0, tooth] == Status.IMPLANT
+        outside = "Third molars and implants are outside the model."
+        st.markdown(outside if is_outside else "It is not charted as present.")
+    figure = tree_figure(found.tree, values, estimated=["bone_loss"] * is_estimated)
+    show_figure(figure, "prognosis-tree")

@@ -1,0 +1,29 @@
+"""One tooth's risk in a sentence."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from periolens.trees.tree import Tree
+from periolens.trees.wording import horizon_text, of_100, risk_text
+from periolens_dashboard.ui.messages import plain
+
+
+def show_verdict(
+    subject: str,
+    tree: Tree,
+    values: Mapping[str, Any],
+    *,
+    verb: str = "record",
+    is_estimated: bool = False,
+) -> None:
+    placed = tree.place_one(values)
+    span = placed.lowest[0], placed.highest[0]
+    st.subheader(f"{subject}: {risk_text(*span)}{', estimated' * is_estimated}", anchor=False)
+    sentences = [f"**{of_100(*span).capitalize()}** are lost {horizon_text(tree)}."]
+    if needs := [tree.used[name].title.lower() for name, rows in placed.needs.items() if rows[0]]:
+        sentences.append(f"To narrow this, {verb}: {plain(', '.join(needs))}.")
+    if is_estimated:
+        sentences.append("This rests on bone loss estimated from attachment loss.")
+    st.markdown(" ".join(sentences))
