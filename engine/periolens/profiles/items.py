@@ -24,6 +24,8 @@ INDEX_LABELS = {
     "plaque": "Plaque index ≥ 1",
 }
 INDICES = tuple(INDEX_LABELS)
+MEASURED = ("present", "ial", "pd")
+"""The indices that NHANES recorded, and so the only ones calibrated on real mouths."""
 
 _YES_NO = ("no", "yes")
 _LOSS_LEVELS = ("under 3 mm", "3-4 mm", "5 mm or more")

@@ -25,6 +25,11 @@ class Cohort:
         return np.asarray(self.people.sum(axis=0))
 
     @property
+    def measures(self) -> np.ndarray:
+        """The class means of `mouth_measures`, of shape (7, 3)."""
+        return np.column_stack([self.ial_extent_pct, self.pd_extent_pct, self.teeth])
+
+    @property
     def shares(self) -> np.ndarray:
         return np.asarray(self.class_sizes / self.people.sum())
 

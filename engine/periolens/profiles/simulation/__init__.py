@@ -1,0 +1,1 @@
+"""The parts of the simulator. `periolens.profiles.simulate` is the way in."""
