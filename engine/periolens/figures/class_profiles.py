@@ -1,0 +1,106 @@
+"""What each class is like: the paper's Figure 1, and the items of the tooth classes."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+
+from periolens.figures.heatmaps import SCALES, Panel, wrapped
+from periolens.figures.style import label, new_figure
+from periolens.profiles.items import INDEX_LABELS, INDICES, TOOTH_ITEM_LABELS, TOOTH_ITEM_LEVELS
+from periolens.profiles.model import PersonModel, ToothModel, source_kind
+
+_NOT_MEASURED = ("borrowed", "assumed")
+
+
+def class_title(model: PersonModel | ToothModel, position: int) -> str:
+    kind = "PPC" if isinstance(model, PersonModel) else "TPC"
+    return f"{kind}-{model.letters[position]} {model.class_names[position]}"
+
+
+def model_footer(model: PersonModel | ToothModel) -> str:
+    """Whose numbers a figure shows, for the figure itself to say."""
+    if not model.is_reconstruction:
+        return f"Model: {model.name}."
+    return "Reconstructed from Morelli et al. 2017 and NHANES. * Borrowed or assumed."
+
+
+def index_panels(model: PersonModel, index: str, items: np.ndarray | None = None) -> list[Panel]:
+    """One index in every class. `items`, of shape (7, 32), lays a patient over them."""
+    return [
+        replace(_panel(model, position, index, items), title=class_title(model, position))
+        for position in range(len(model.letters))
+    ]
+
+
+def class_panels(model: PersonModel, position: int, items: np.ndarray | None = None) -> list[Panel]:
+    """Every index in one class."""
+    return [_panel(model, position, index, items) for index in INDICES]
+
+
+def difference_panels(model: PersonModel, first: int, second: int) -> list[Panel]:
+    """Every index in the first class less the same in the second."""
+    return [
+        replace(one, values=one.values - other.values, note=one.note or other.note)
+        for one, other in zip(class_panels(model, first), class_panels(model, second), strict=True)
+    ]
+
+
+def _panel(model: PersonModel, position: int, index: str, items: np.ndarray | None) -> Panel:
+    row = INDICES.index(index)
+    sources = model.sources[position, row]
+    kind = source_kind(model.usual_source(index))
+    noted = kind in _NOT_MEASURED
+    return Panel(
+        INDEX_LABELS[index],
+        model.probabilities[position, row],
+        note=f"pattern along the arch {kind}" if noted else "",
+        sources=sources,
+        starred=None if noted else np.isin(list(map(source_kind, sources)), _NOT_MEASURED),
+        findings=None if items is None else items[row],
+        high_is_healthy=index == "present",
+    )
+
+
+def tooth_item_heatmap(model: ToothModel, colours: str = "safe") -> go.Figure:
+    """How often a tooth of each class shows each finding."""
+    rows = [
+        (item, level, title if wording == "yes" else f"{title} {wording}")
+        for item, (name, title) in enumerate(TOOTH_ITEM_LABELS.items())
+        for level, wording in enumerate(TOOTH_ITEM_LEVELS[name][1:], start=1)
+    ]
+    items, levels, titles = map(list, zip(*rows, strict=True))
+    chances = model.probabilities[:, items, levels].T
+    sources = model.sources[:, items, levels].T
+    stars = np.where(np.isin(np.vectorize(source_kind)(sources), _NOT_MEASURED), "*", "")
+    cells = {
+        "type": "heatmap",
+        "z": chances,
+        "x": [
+            label(class_title(model, k)).replace(" ", "<br>", 1) for k in range(chances.shape[1])
+        ],
+        "y": [label(title) for title in titles],
+        "text": np.strings.add(np.strings.mod("%.0f", 100 * chances), stars).tolist(),
+        "customdata": [[wrapped(source, 60) for source in row] for row in sources],
+        "texttemplate": "%{text}",
+        "textfont": {"size": 12},
+        "hovertemplate": "<b>%{y}: %{z:.0%}</b><br>%{x}<br>%{customdata}<extra></extra>",
+        "colorscale": SCALES[colours],
+        "colorbar": {"thickness": 12, "tickformat": ".0%"},
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 2,
+        "ygap": 1,
+    }
+    footer = label(f"Per cent of the class's teeth. {model_footer(model)}")
+    return new_figure(
+        [cells],
+        height=500,
+        margin={"l": 10, "r": 10, "t": 45, "b": 32},
+        xaxis={"side": "top", "fixedrange": True, "tickangle": 0},
+        yaxis={"autorange": "reversed", "fixedrange": True, "automargin": True},
+        annotations=[
+            {"text": footer, "showarrow": False, "yanchor": "top", "yshift": -6}
+            | {"xref": "paper", "x": 0.5, "yref": "paper", "y": 0}
+        ],
+    )
