@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from periolens.errors import InputError
 from periolens.exam import Exams, Status
 from periolens.exam.teeth import Numbering
 from periolens.profiles.model import (
@@ -15,7 +16,7 @@ from periolens.profiles.model import (
     shipped_person_model,
     shipped_tooth_model,
 )
-from periolens.records.entries import DeletedError, Editor, Patient, Visit
+from periolens.records.entries import Editor, Patient, Visit
 
 if TYPE_CHECKING:
     from periolens.records.database import Records
@@ -28,7 +29,7 @@ def keeps_records() -> bool:
 
 def records() -> "Records":
     if not keeps_records():
-        raise DeletedError("This server keeps no records.")
+        raise InputError("This server keeps no records.")
     return _records(os.environ.get("PERIOLENS_HOME"))
 
 
@@ -73,7 +74,7 @@ def open_chart() -> OpenChart:
 
 
 def put_on_chart(chart: OpenChart) -> None:
-    """Open a chart. Typed work that is in no record is set aside, so that it can be gone back to."""
+    """Open a chart. Typed work that is in no record is set aside, to be gone back to."""
     leaving = open_chart()
     if leaving.visit is None and leaving.step > 0:
         st.session_state["set_aside"] = leaving
@@ -96,6 +97,12 @@ def open_exam() -> Exams | None:
 def open_in_chart(exam: Exams, label: str = "") -> None:
     """Put an exam on the chart, outside the records. `label` is its title: "Simulated, PPC-E"."""
     put_on_chart(OpenChart(exam[0], label=label))
+
+
+def go_to_chart() -> None:
+    """Leave this page for the Chart page."""
+    # Streamlit knows a page by its address, so this one's function is never called.
+    st.switch_page(st.Page(lambda: None, title="Chart", url_path="chart"))
 
 
 def open_visit() -> Visit | None:

@@ -28,6 +28,8 @@ class Badge:
 
 
 def class_badge(letter: str, title: str = "") -> Badge:
+    if letter not in PALETTE["classes"]:
+        return Badge(letter, title=title)
     return Badge(letter, PALETTE["classes"][letter], PALETTE["text_on_class"][letter], title)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from periolens.errors import InputError
 from periolens.exam import FINDINGS, Exams, Status
 from periolens.exam.findings import Finding
+from periolens.records.limits import check_details, check_finding
 
 FORMAT_VERSION = 1
 MAX_TEXT_LENGTH = 10_000
@@ -46,8 +47,9 @@ def decode(encoded: Any) -> Exams:
         isinstance(findings, dict) and findings.keys() <= FINDINGS.keys(), "a finding is unknown"
     )
     arrays = {name: _array(FINDINGS[name], values) for name, values in findings.items()}
-    exam = Exams.build(status, _info(encoded.get("info")), note=notes, **arrays)
-    return exam
+    for name, values in arrays.items():
+        check_finding(FINDINGS[name], values, np.array(status))
+    return Exams.build(status, _info(encoded.get("info")), note=notes, **arrays)
 
 
 def _listed(values: np.ndarray) -> list[float | None]:
@@ -73,6 +75,7 @@ def _info(details: Any) -> pd.DataFrame:
     for name, value in details.items():
         is_plain = _is_text(value) or isinstance(value, bool) or _is_number(value, limit=1e18)
         _require(_is_text(name) and is_plain, "a detail is neither a number nor short text")
+    check_details(details)
     return pd.DataFrame(details, index=[0])
 
 

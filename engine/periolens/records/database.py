@@ -23,13 +23,16 @@ class UnavailableError(InputError):
 def open_records(path: Path | None = None) -> Records:
     """The records in the data folder, or those in the file at `path`."""
     records = sqlite_engine(path or records_file())
-    version = stored_version(records)
-    if version != schema.VERSION:
-        _migrate(records, version)
+    try:
+        if (version := _stored_version(records)) != schema.VERSION:
+            _migrate(records, version)
+    finally:
+        # Windows cannot move or remove a file that a pooled connection holds open.
+        records.dispose()
     return records
 
 
-def stored_version(records: Records) -> str | None:
+def _stored_version(records: Records) -> str | None:
     with transaction(records) as connection:
         if not sa.inspect(connection).has_table("alembic_version"):
             return None

@@ -10,7 +10,6 @@ from periolens.exam import Exams
 from periolens.records.codec import Encoded, decode
 
 KINDS = ("baseline", "re-evaluation", "maintenance")
-SEXES = ("female", "male")
 
 
 class ConflictError(InputError):
@@ -47,6 +46,10 @@ class Editor:
     token: str
     base: int
 
+    def has_seen(self, revision: int, written_by: str) -> bool:
+        """Whether a revision is the one that this editor opened, or one of its own."""
+        return revision == self.base or written_by == self.token
+
 
 @dataclass(frozen=True)
 class Signature:
@@ -63,7 +66,10 @@ class Signature:
 
 @dataclass(frozen=True, eq=False)
 class Visit:
-    """`additions` are the clinician's additions and overrides. `signatures` run oldest first."""
+    """`additions` are the clinician's additions and overrides. `signatures` run oldest first.
+
+    `editor` is the token of the editor that wrote this revision.
+    """
 
     id: str
     patient: Patient
@@ -81,11 +87,10 @@ class Visit:
     @cached_property
     def exam(self) -> Exams:
         """The chart, with the patient, the date, and the age and risk factors of that day."""
-        return self.read(self.chart)
+        return self.exam_with({})
 
-    def read(self, chart: Encoded) -> Exams:
-        """A chart as this visit's exam."""
-        return decode(chart | {"info": chart["info"] | self.known_details})
+    def exam_with(self, details: dict[str, Any]) -> Exams:
+        return decode(self.chart | {"info": self.chart["info"] | self.known_details | details})
 
     @property
     def known_details(self) -> dict[str, Any]:

@@ -11,7 +11,8 @@ import sqlalchemy as sa
 
 from periolens.errors import InputError
 from periolens.records.database import Records, now, transaction
-from periolens.records.entries import SEXES, DeletedError, Patient
+from periolens.records.entries import DeletedError, Patient
+from periolens.records.limits import SEXES
 from periolens.records.schema import patients, search_words, visits
 
 MAX_NAME_LENGTH = 200

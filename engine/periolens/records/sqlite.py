@@ -54,10 +54,23 @@ def _begin(connection: sa.Connection) -> None:
 def copy_database(source: Path, target: Path) -> None:
     """Copy a sound database in one transaction, which is safe while the dashboard runs."""
     try:
-        with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as original:
+        with _read_only(source) as original:
             if original.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise InputError(f"{source} is damaged.")
             with closing(sqlite3.connect(target, timeout=LOCK_PATIENCE_S)) as copy:
                 original.backup(copy)
     except sqlite3.Error as error:
         raise InputError(f"{source} could not be copied: {error}.") from None
+
+
+def has_version_table(path: Path) -> bool:
+    try:
+        with _read_only(path) as connection:
+            return bool(connection.execute("SELECT * FROM alembic_version").fetchone())
+    except sqlite3.Error:
+        return False
+
+
+def _read_only(path: Path) -> closing[sqlite3.Connection]:
+    address = f"{path.resolve().as_uri()}?mode=ro"
+    return closing(sqlite3.connect(address, uri=True, timeout=LOCK_PATIENCE_S))

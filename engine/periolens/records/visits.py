@@ -157,7 +157,7 @@ def _require_unsigned(row: sa.Row[Any]) -> None:
 
 def _require_current(row: sa.Row[Any], editor: Editor) -> None:
     _require_unsigned(row)
-    if row.revision != editor.base and row.editor != editor.token:
+    if not editor.has_seen(row.revision, row.editor):
         raise ConflictError("This visit was changed in another tab. Open it again to see how.")
 
 

@@ -79,7 +79,7 @@ export class Strip {
     const isKnown = (point) => point.isProbed || point.isMeasured;
     const isProbed = (point) => point.isProbed;
     return (
-      path("gum", isKnown, (run) => between(run, "margin", "apex")) +
+      path("gum", isKnown, (run) => between(widened(run), "margin", "apex")) +
       path("pocket", isProbed, (run) => between(run, "margin", "floor")) +
       path("floor", isProbed, (run) => `M${line(run, "floor")}h0`) +
       path("margin unmeasured", isKnown, (run) => `M${line(run, "margin")}`) +
@@ -94,6 +94,7 @@ export class Strip {
       const [depth, recession] = [mouth.get("pd_mm", site), mouth.get("rec_mm", site)];
       return {
         x: (middle + (index - 1) * reach).toFixed(1),
+        edges: [0, 1].map((edge) => (middle + ((index + edge) / 3 - 0.5) * width).toFixed(1)),
         margin: recession ?? 0,
         floor: (recession ?? 0) + depth,
         apex: ROOT_MM,
@@ -102,6 +103,12 @@ export class Strip {
       };
     });
   }
+}
+
+/** A run carried on to the edges of its outer cells, so that the gum surrounds the end teeth. */
+function widened(run) {
+  const [first, last] = [run[0], run.at(-1)];
+  return [{ ...first, x: first.edges[0] }, ...run, { ...last, x: last.edges[1] }];
 }
 
 /** The unbroken stretches of points for which `isPart` holds. */

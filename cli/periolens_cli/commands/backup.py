@@ -1,0 +1,22 @@
+import datetime as dt
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from periolens_cli.output import notice
+
+
+def run(
+    file: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder for a dated one.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The same as FILE.")] = None,
+) -> None:
+    """Copy all patient records to one file. The dashboard may be running."""
+    from periolens.records.backups import back_up
+
+    target = output or file or Path()
+    if target.is_dir():
+        target /= f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
+    notice(f"Patients backed up to {target}: {back_up(target):,}. The file is not encrypted.")

@@ -1,0 +1,26 @@
+import datetime as dt
+from typing import Annotated
+
+import typer
+
+from periolens_cli.output import notice, progress_bar
+from periolens_cli.reading import ExamFiles, reads_exams
+
+
+@reads_exams
+def run(
+    files: ExamFiles,
+    patient: Annotated[str, typer.Option(help="The chart number, for exams without one.")] = "",
+    date: Annotated[
+        dt.datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], help="The date, for exams without one."),
+    ] = None,
+) -> None:
+    """Add the exams in files to the patient records. Nothing is added twice or overwritten."""
+    from periolens.records.database import open_records
+    from periolens.records.exchange import import_exams
+
+    exams, day = files.read(), date.date() if date else None
+    with progress_bar() as progress:
+        outcome = import_exams(open_records(), exams, patient=patient, date=day, progress=progress)
+    notice(str(outcome))

@@ -1,0 +1,117 @@
+"""The Chart page: the chart, and its class beside it."""
+
+from typing import Any
+
+import streamlit as st
+
+from periolens.assessment.headline import Headline, headline
+from periolens.records.entries import Visit
+from periolens_dashboard import state
+from periolens_dashboard.chart.keeping import keep_chart
+from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
+from periolens_dashboard.state import OpenChart
+from periolens_dashboard.ui.class_panel import show_class_panel
+from periolens_dashboard.views.chart.opening import download_button, open_menu
+from periolens_dashboard.views.chart.signing import sign_or_amend, signature_note
+from periolens_dashboard.views.chart.unsaved import show_unsaved
+
+PANEL_WIDTH = 300
+HABITS = ("smoking", "cigarettes_per_day", "diabetes")
+
+# On a tablet held upright the panel goes under the chart, which needs the width.
+STYLE = """<style>
+div:has(> .st-key-chart-column) { flex: 1 1 680px; min-width: 0 }
+div:has(> .st-key-unsaved):not(:has(.stAlert)) { display: none }
+</style>"""
+
+
+def show() -> None:
+    keep_chart()
+    st.html(STYLE)
+    with st.container(key="unsaved"):
+        show_unsaved()
+    chart = state.open_chart()
+    person, tooth = state.models()
+    # A signed visit is finished, whatever it left unexamined.
+    is_signed = bool(chart.visit and chart.visit.is_signed)
+    said = headline(
+        chart.exam,
+        numbering=state.numbering(),
+        model=person,
+        tooth_model=tooth,
+        wait_for_presence=not is_signed,
+    )
+    page = st.container(horizontal=True)
+    left, right = page.container(key="chart-column"), page.container(width=PANEL_WIDTH, gap="small")
+    actions = right.container(horizontal=True, gap="xsmall")
+    with right:
+        show_class_panel(said)
+    with left:
+        show_chart(
+            chart.exam,
+            key="open",
+            badges=_badges(said),
+            badge_label="TPC",
+            editable=not is_signed,
+            extras=_extras(chart),
+        )
+    with actions:
+        _actions(chart)
+    if chart.visit:
+        with right:
+            signature_note(chart.visit)
+
+
+def _actions(chart: OpenChart) -> None:
+    open_menu()
+    download_button(chart)
+    if chart.visit:
+        sign_or_amend(chart.visit)
+    elif state.keeps_records() and st.button("Save…", help="Save this chart to a patient"):
+        from periolens_dashboard.views.chart.saving import save_to_patient
+
+        save_to_patient()
+
+
+def _badges(said: Headline) -> dict[int, Badge]:
+    names = {entry.letter: entry.name for entry in said.tpc_mix}
+    return {
+        tooth: class_badge(letter, f"TPC-{letter} {names[letter]}")
+        for tooth, letter in enumerate(said.tpc)
+        if letter
+    }
+
+
+def _extras(chart: OpenChart) -> dict[str, Any]:
+    visit = chart.visit
+    kept = {
+        "visit": visit.id if visit else None,
+        "base": chart.editor.base,
+        "label": chart.label,
+        "step": chart.step,
+        "isPlaceholder": chart.is_placeholder,
+    }
+    extras = {"token": chart.editor.token, "kept": kept, "title": chart.label or "New chart"}
+    if visit is None:
+        return extras
+    stage = " · signed" * visit.is_signed + " · amending" * bool(visit.amendment_reason)
+    simulated = " · simulated" * ("simulated_class" in visit.chart["info"])
+    return extras | {
+        "title": visit.patient.title,
+        "subtitle": f"{visit.kind.capitalize()}, {visit.date}{stage}{simulated}",
+        "known": visit.known_details,
+        **_from_earlier_visits(chart.editor.token, visit),
+    }
+
+
+def _from_earlier_visits(token: str, visit: Visit) -> dict[str, Any]:
+    """Read once for each opening, and so kept off the typing path."""
+    if st.session_state.get("earlier_visits", (None,))[0] != token:
+        visits = state.open_visits()
+        earlier = [each.chart for each in visits[: [each.id for each in visits].index(visit.id)]]
+        depths = [each["findings"]["pd_mm"] for each in earlier if "pd_mm" in each["findings"]]
+        details = earlier[-1]["info"] if earlier else {}
+        habits = {name: details[name] for name in HABITS if name in details}
+        found = {"previous": depths[-1] if depths else None, "lastHabits": habits}
+        st.session_state["earlier_visits"] = (token, found)
+    return dict(st.session_state["earlier_visits"][1])

@@ -1,0 +1,66 @@
+"""Puts a chart that is in no record into a patient's."""
+
+import datetime as dt
+
+import streamlit as st
+
+from periolens.errors import InputError
+from periolens.records.entries import Patient
+from periolens.records.patients import add_patient, delete_patient, find_patients
+from periolens.records.visits import get_visit, save_additions, start_visit
+from periolens_dashboard import state
+from periolens_dashboard.state import OpenChart
+from periolens_dashboard.ui.messages import input_errors_shown, plain
+from periolens_dashboard.views.patients.fields import patient_fields, visit_fields
+
+NEW, KNOWN = "A new patient", "A patient in the records"
+
+
+@st.dialog("Save to a patient")
+def save_to_patient() -> None:
+    chart = state.open_chart()
+    is_new = st.radio("Save to", [NEW, KNOWN], horizontal=True, label_visibility="collapsed") == NEW
+    known = None if is_new else _choose_patient()
+    with st.form("save", border=False), input_errors_shown():
+        details = patient_fields() if is_new else None
+        dated = chart.exam.text("date")[0]
+        date, kind = visit_fields(dt.date.fromisoformat(dated) if dated else None, "baseline")
+        if not st.form_submit_button("Save", type="primary", disabled=not (is_new or known)):
+            return
+        if known:
+            _save(chart, known, date, kind)
+        elif details:
+            _save_as_new(chart, add_patient(state.records(), *details), date, kind)
+        st.rerun()
+
+
+def _choose_patient() -> Patient | None:
+    text = st.text_input("Find", placeholder="Name, chart number or birth date")
+    found = find_patients(state.records(), text, limit=6)
+    if not found:
+        st.caption("No patient matches.")
+        return None
+    return st.radio(
+        "Patient",
+        found,
+        index=None,
+        format_func=lambda patient: plain(patient.title),
+        captions=[f"Born {each.birth_date}" if each.birth_date else "" for each in found],
+    )
+
+
+def _save_as_new(chart: OpenChart, patient: Patient, date: dt.date, kind: str) -> None:
+    try:
+        _save(chart, patient, date, kind)
+    except InputError:
+        # Otherwise the corrected form would be refused, as its chart number is taken.
+        delete_patient(state.records(), patient.id)
+        raise
+
+
+def _save(chart: OpenChart, patient: Patient, date: dt.date, kind: str) -> None:
+    records = state.records()
+    visit = start_visit(records, patient.id, date, kind, chart.exam)
+    save_additions(records, visit.id, chart.additions)
+    chart.step = 0  # It is saved, so there is nothing to set aside.
+    state.put_on_chart(OpenChart.of(get_visit(records, visit.id)))

@@ -1,0 +1,38 @@
+"""The fields of a patient and of a visit, for the forms that add or change one."""
+
+import datetime as dt
+
+import streamlit as st
+
+from periolens.records.entries import KINDS, Patient
+from periolens.records.limits import SEXES
+from periolens.records.patients import EARLIEST_DATE, MAX_NAME_LENGTH
+
+_NOBODY = Patient("", "", "", None, None)
+
+
+def patient_fields(patient: Patient = _NOBODY) -> tuple[str, str, dt.date | None, str | None]:
+    """Chart number, name, birth date and sex."""
+    left, right = st.columns(2)
+    number = left.text_input(
+        "Chart number", patient.chart_number, max_chars=MAX_NAME_LENGTH, autocomplete="off"
+    )
+    name = right.text_input("Name", patient.name, max_chars=MAX_NAME_LENGTH, autocomplete="off")
+    left, right = st.columns(2)
+    born = left.date_input(
+        "Birth date", patient.birth_date, EARLIEST_DATE, "today", format="YYYY-MM-DD"
+    )
+    sex = right.selectbox(
+        "Sex",
+        SEXES,
+        SEXES.index(patient.sex) if patient.sex else None,
+        format_func=str.capitalize,
+        placeholder="Not recorded",
+    )
+    return number.strip(), name.strip(), born, sex
+
+
+def visit_fields(date: dt.date | None, kind: str) -> tuple[dt.date, str]:
+    left, right = st.columns(2)
+    day = left.date_input("Date of visit", date or "today", EARLIEST_DATE, format="YYYY-MM-DD")
+    return day, right.selectbox("Kind", KINDS, KINDS.index(kind), format_func=str.capitalize)

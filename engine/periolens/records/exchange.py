@@ -1,0 +1,148 @@
+"""Exams from files into the records, and out again."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+import sqlalchemy as sa
+
+from periolens.errors import InputError
+from periolens.exam import Exams
+from periolens.progress import Progress, silent
+from periolens.records.codec import Encoded, decode, encode
+from periolens.records.database import Records, transaction
+from periolens.records.entries import KINDS, Patient, Visit
+from periolens.records.patients import insert_patient, read_patient, with_chart_number
+from periolens.records.schema import patients
+from periolens.records.visits import insert_visit, read_visits
+
+KIND_COLUMN = "visit_kind"
+
+
+@dataclass
+class Imported:
+    """`differing` counts exams that were left out, as their day's visit has other findings."""
+
+    patients: int = 0
+    visits: int = 0
+    already_there: int = 0
+    differing: int = 0
+
+    def __str__(self) -> str:
+        told = f"Patients added: {self.patients:,}. Visits added: {self.visits:,}."
+        if self.already_there:
+            told += f" Already in the records: {self.already_there:,}."
+        if self.differing:
+            told += (
+                f" Left out, as the records have that day's visit with other findings: "
+                f"{self.differing:,}."
+            )
+        return told
+
+
+def import_exams(
+    records: Records,
+    exams: Exams,
+    *,
+    patient: str = "",
+    date: dt.date | None = None,
+    progress: Progress = silent,
+) -> Imported:
+    """Add every exam or, on an error, none. `patient` and `date` serve for exams without their own.
+
+    A visit is known by its patient, date and label, so importing twice adds nothing twice.
+    """
+    numbers = _filled(exams.text("patient"), patient, "patient", "a chart number")
+    dates = _filled(exams.text("date"), str(date or ""), "date", "a date")
+    rows_of = defaultdict(list)
+    for row in np.argsort(dates, stable=True):
+        rows_of[numbers[row]].append(row)
+    outcome = Imported()
+    with transaction(records, writes=True) as connection:
+        for done, (number, rows) in enumerate(rows_of.items()):
+            theirs = [(dt.date.fromisoformat(dates[row]), exams[row]) for row in rows]
+            _import_patient(connection, number, theirs, outcome)
+            progress((done + 1) / len(rows_of), "Adding patients")
+    return outcome
+
+
+def _filled(values: np.ndarray, default: str, column: str, wanted: str) -> np.ndarray:
+    lacking = values == ""
+    if lacking.any() and not default.strip():
+        raise InputError(
+            f"{lacking.sum():,} of {len(values):,} exams have no {column}, and the records need "
+            f"one. Add a {column} column, or give {wanted} (--{column})."
+        )
+    return np.where(lacking, default.strip(), values)
+
+
+def _import_patient(
+    connection: sa.Connection, number: str, exams: list[tuple[dt.date, Exams]], outcome: Imported
+) -> None:
+    patient = with_chart_number(connection, number)
+    if patient is None:
+        patient = Patient(uuid4().hex, number, "", None, exams[-1][1].text("sex")[0] or None)
+        insert_patient(connection, patient)
+        outcome.patients += 1
+    visits = read_visits(connection, patient)
+    stored = {key: visit.chart for key, visit in zip(_keys(visits), visits, strict=True)}
+    for date, exam in exams:
+        chart = encode(exam)
+        key = (date, chart["info"].get("visit", ""))
+        same_day = [other for (day, _), other in stored.items() if day == date]
+        if any(_findings(other) == _findings(chart) for other in same_day):
+            outcome.already_there += 1
+        elif key in stored or (same_day and not key[1]):
+            outcome.differing += 1
+        else:
+            kind = _kind(chart["info"], is_first=not any(day <= date for day, _ in stored))
+            insert_visit(connection, patient, date, kind, decode(chart))
+            stored[key] = chart
+            outcome.visits += 1
+
+
+def _findings(chart: Encoded) -> tuple[Any, ...]:
+    return chart["status"], chart["findings"]
+
+
+def _kind(details: dict[str, Any], *, is_first: bool) -> str:
+    said = [str(details.get(column, "")).casefold() for column in (KIND_COLUMN, "visit")]
+    return next((kind for kind in said if kind in KINDS), "baseline" if is_first else "maintenance")
+
+
+def _keys(visits: list[Visit]) -> Iterator[tuple[dt.date, str]]:
+    """Each visit's date and label. A day's later visits are numbered, if unlabelled."""
+    seen: Counter[tuple[dt.date, str]] = Counter()
+    for visit in visits:
+        label = visit.chart["info"].get("visit", "")
+        seen[visit.date, label] += 1
+        count = seen[visit.date, label]
+        yield visit.date, label if count == 1 else f"{label} {count}".strip()
+
+
+def export_exams(
+    records: Records, chart_number: str | None = None, progress: Progress = silent
+) -> Exams:
+    """The visits of one patient or of all, under their chart numbers and without names."""
+    query = sa.select(patients.c.id).order_by(patients.c.chart_number)
+    if chart_number is not None:
+        query = query.where(patients.c.chart_number == chart_number)
+    exams: list[Exams] = []
+    with transaction(records) as connection:
+        patient_ids = connection.scalars(query).all()
+        for done, patient_id in enumerate(patient_ids):
+            visits = read_visits(connection, read_patient(connection, patient_id))
+            exams += map(_exported, visits, _keys(visits))
+            progress((done + 1) / len(patient_ids), "Reading visits")
+    if not exams:
+        whose = "" if chart_number is None else f" under the chart number {chart_number}"
+        raise InputError(f"The records hold no visit{whose}.")
+    return Exams.concat(exams)
+
+
+def _exported(visit: Visit, key: tuple[dt.date, str]) -> Exams:
+    return visit.exam_with({KIND_COLUMN: visit.kind} | ({"visit": key[1]} if key[1] else {}))
