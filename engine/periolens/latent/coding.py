@@ -25,6 +25,11 @@ def learn_items(table: pd.DataFrame) -> tuple[tuple[Item, ...], np.ndarray]:
     return tuple(items), codes
 
 
+def likely_items(table: pd.DataFrame) -> list[str]:
+    """The columns with few enough values to be indicators, as a first guess."""
+    return [name for name in table if 2 <= table[name].nunique() <= 6]
+
+
 def code_items(items: Sequence[Item], table: pd.DataFrame) -> np.ndarray:
     """New people's codes. An item with no column is not observed."""
     table = table.rename(columns=str)

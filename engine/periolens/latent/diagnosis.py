@@ -12,6 +12,9 @@ from periolens.latent.labels import as_label, find_level, find_name
 from periolens.latent.model import ClassModel
 from periolens.latent.posterior import MISSING, log_joint, log_of, log_total, posterior
 
+SETTLED_BITS = 0.02
+"""With less doubt than this, about 99.8% for one class, there is nothing left to rank."""
+
 _UNKNOWN = ("", "?", "unknown", "na", "nan", "none", "<na>")
 
 
@@ -148,10 +151,10 @@ class Diagnosis:
         """Where an estimate of exactly 0 decides, the smoothed figure stands in, marked "about"."""
         if self.probabilities is None:
             return "undefined"
-        if not self.rests_on_boundary:
-            return percent(chance(self.probabilities))
-        text = percent(chance(self.smoothed))
-        return f"about {text}" if text[0].isdigit() else text
+        if self.rests_on_boundary:
+            text = percent(chance(self.smoothed))
+            return f"about {text}" if text[0].isdigit() else text
+        return percent(chance(self.probabilities))
 
     @cached_property
     def _log_chances(self) -> np.ndarray:
@@ -200,8 +203,11 @@ def percent(chance: float) -> str:
 
 
 def ratio_text(ratio: float | None) -> str:
+    """A ratio of 0 or infinity rests on a count of nobody, and so has no size to quote."""
     if ratio is None or np.isnan(ratio):
         return "undefined"
+    if ratio in (0, np.inf):
+        return "very high" if ratio else "very low"
     if ratio >= 100:
         return "over 1,000" if ratio > 1000 else f"{ratio:.0f}"
     return "under 0.001" if ratio < 0.001 else f"{ratio:.3g}" if ratio >= 10 else f"{ratio:.2g}"

@@ -11,11 +11,12 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
+from periolens.latent.diagnosis import Diagnosis
 from periolens.latent.labels import find_name
 from periolens.latent.model import ClassModel
 from periolens.latent.posterior import MISSING, log_joint, normalise
 
-MAX_PATTERNS = 8_192
+MAX_PATTERNS = 4_096
 
 
 def accuracy(model: ClassModel) -> pd.DataFrame:
@@ -80,6 +81,12 @@ class Patterns:
                 "error": 1 - self.posterior.max(axis=1),
             }
         )
+
+    def texts(self, k: int | None = None) -> list[str]:
+        """Each pattern's probability of class k, or its chance of error, as `Diagnosis` words it."""
+        found = (Diagnosis(self.model, codes, self.model.shares) for codes in self.codes)
+        texts = [one.error_text if k is None else one.probability_text(k) for one in found]
+        return [text * bool(allowed) for text, allowed in zip(texts, self.possible, strict=True)]
 
     def counting_rules(self) -> pd.DataFrame:
         """How "`at_least` so many positive signs" compares with the model's call.

@@ -149,6 +149,16 @@ def named_values(model: ClassModel, values: Any) -> dict[str, Any]:
     return named
 
 
+def by_parameter(named: dict[str, Any] | None) -> dict[str, list[Any]]:
+    """`named_values` as the rows of a table: a parameter's name -> a value a class."""
+    if named is None:
+        return {}
+    rows = {"share": named["class_shares"]}
+    for item, levels in named["item_probabilities"].items():
+        rows |= {f"{item} = {level}": row for level, row in levels.items()}
+    return rows | {f"log odds: {term}": row for term, row in named.get("coefficients", {}).items()}
+
+
 def _or_none(values: np.ndarray) -> np.ndarray:
     return np.where(np.isnan(values), np.array(None), values)
 

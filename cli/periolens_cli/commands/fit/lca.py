@@ -120,11 +120,13 @@ def _constraints(across_classes: Text, across_items: list[str], fixes: list[str]
 
 
 def _print(summary: dict[str, Any]) -> None:
+    from periolens.latent.review import by_parameter
+
     if "sweep" in summary:
         rows = [list(map(_text, row.values())) for row in summary["sweep"]]
         print_table("Numbers of classes", list(summary["sweep"][0]), rows)
-    estimates = _rows(summary)
-    spreads = _rows(summary.get("intervals") or summary["standard_errors"] or {})
+    estimates = by_parameter(summary)
+    spreads = by_parameter(summary.get("intervals") or summary["standard_errors"])
     print_table(
         f"Estimates ({'95% bootstrap interval' if 'intervals' in summary else 'standard error'})",
         ["", *summary["classes"]],
@@ -152,14 +154,9 @@ def _print(summary: dict[str, Any]) -> None:
     if test := summary.get("test_against_unconstrained"):
         said = "{statistic:.2f} on {df} df, p = {p_value:.3g}".format(**test)
         statistics["Against no constraints"] = said
-    print_table("Fit", ["", ""], [[name, _text(value)] for name, value in statistics.items()])
-
-
-def _rows(values: dict[str, Any]) -> dict[str, list[Any]]:
-    rows = {"share": values["class_shares"]} if values else {}
-    for item, levels in values.get("item_probabilities", {}).items():
-        rows |= {f"{item} = {level}": row for level, row in levels.items()}
-    return rows | {f"log odds: {term}": row for term, row in values.get("coefficients", {}).items()}
+    print_table(
+        "Fit", ["Statistic", "Value"], [[name, _text(value)] for name, value in statistics.items()]
+    )
 
 
 def _cell(estimate: float, spread: float | list[float] | None) -> str:

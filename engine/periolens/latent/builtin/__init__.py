@@ -29,17 +29,17 @@ class Example:
 EXAMPLES = {
     "periodontal": Example(
         "Periodontal screening",
-        ("No marked periodontitis", "Marked periodontitis"),
+        ("Little or no periodontitis", "Periodontitis"),
         {
-            "pocket": "Pocket ≥ 4 mm on a CPI tooth",
-            "loss": "Interproximal loss ≥ 4 mm, upper front",
-            "recession": "Recession ≥ 3 mm, lower front",
+            "pocket": "Pocket ≥ 4 mm on an upper molar",
+            "loss": "Interproximal loss ≥ 4 mm on a lower molar",
+            "recession": "Recession ≥ 3 mm on a lower front tooth",
             "smoker": "Smokes now",
             "diabetes": "Has diabetes",
         },
         "Five signs that a screening can get, in adults aged 30 and over, unweighted. The class is "
-        "the one that the signs point to, not a case definition: it misses much mild and moderate "
-        "disease, so a low probability does not replace a full exam.",
+        "the one that the signs point to, close to moderate or severe periodontitis. A low "
+        "probability does not replace a full exam.",
         "NHANES 2009-2012, US National Center for Health Statistics.",
     ),
     "caries": Example(

@@ -13,12 +13,9 @@ import pandas as pd
 
 from periolens.exam import Exams
 from periolens.exam.sites import highest
-from periolens.exam.teeth import FDI, INTERPROXIMAL, IS_UPPER, POSITION
+from periolens.exam.teeth import INTERPROXIMAL, IS_UPPER, POSITION
 from periolens.formats.exams import read_exams
 from periolens.formats.write import write_table
-
-CPI_TEETH = np.isin(FDI, (17, 16, 11, 26, 27, 37, 36, 31, 46, 47))
-"""The index teeth of the WHO's Community Periodontal Index."""
 
 
 def screening_signs(exams: Exams) -> pd.DataFrame:
@@ -34,11 +31,11 @@ def screening_signs(exams: Exams) -> pd.DataFrame:
         worst = highest(highest(values, sites)[:, teeth])
         return np.where(np.isnan(worst), np.nan, worst >= mm)
 
-    front, smoking = POSITION <= 3, exams.text("smoking")
+    front, molars, smoking = POSITION <= 3, np.isin(POSITION, (6, 7)), exams.text("smoking")
     return pd.DataFrame(
         {
-            "pocket": sign(exams.pd_mm, CPI_TEETH, 4),
-            "loss": sign(exams.cal_mm, front & IS_UPPER, 4, INTERPROXIMAL),
+            "pocket": sign(exams.pd_mm, molars & IS_UPPER, 4),
+            "loss": sign(exams.cal_mm, molars & ~IS_UPPER, 4, INTERPROXIMAL),
             "recession": sign(exams.rec_mm, front & ~IS_UPPER, 3),
             "smoker": np.where(smoking == "", np.nan, smoking == "current"),
             "diabetes": exams.number("diabetes"),
