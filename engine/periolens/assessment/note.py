@@ -15,6 +15,7 @@ def visit_note(summary: Summary) -> str:
         f"{visit} (tooth numbers: {summary['numbering']}).",
         f"2017 classification, {source}: {diagnosis['title']}.",
         *(f"  {p['label']} {p['value']}: {p['detail']}." for p in diagnosis["parts"]),
+        diagnosis["doubt"],
         diagnosis["status"] and f"Status: {diagnosis['status']}.",
         *(f"Implant {i['name']}: {i['condition']} ({i['findings']})." for i in summary["implants"]),
         "; ".join(f"{line['label']}: {line['value']}" for line in summary["measures"]) + ".",
@@ -27,15 +28,19 @@ def visit_note(summary: Summary) -> str:
     return "\n".join(filter(None, lines))
 
 
-def open_sites_text(comparison: Comparison, most: int = _MOST_SITES) -> str:
-    """Such as "3 MB 6 mm bleeding, 14 DL 5 mm", from the deepest."""
+def open_site_words(comparison: Comparison, most: int = _MOST_SITES) -> list[str]:
+    """Such as "3 MB 6 mm bleeding", from the deepest; past `most` they are only counted."""
     sites = comparison["open_sites"]
-    words = [f"{s['place']} {s['now_mm']:g} mm{' bleeding' * s['bleeds']}" for s in sites[:most]]
-    return ", ".join(words) + f" and {len(sites) - most} more" * (len(sites) > most)
+    words = [
+        f"{s['place']} {s['now_mm']:g} mm{' bleeding' * s['bleeds']}{' (new)' * s['is_new']}"
+        for s in sites[:most]
+    ]
+    return words + [f"and {len(sites) - most} more"] * (len(sites) > most)
 
 
 def _progress(comparison: Comparison) -> str:
-    remaining = f" Open: {open_sites_text(comparison)}." if comparison["open_sites"] else ""
+    sites = ", ".join(open_site_words(comparison))
+    remaining = f" Open: {sites}." if sites else ""
     return f"Since {comparison['since']}: {comparison['lead']}.{remaining}"
 
 

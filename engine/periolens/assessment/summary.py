@@ -27,6 +27,7 @@ from periolens.exam.teeth import Numbering
 from periolens.profiles.model import PersonModel, ToothModel
 
 FORMAT = 1
+_PARTIAL = "The chart is incomplete, so the disease may be worse than this."
 
 
 class Diagnosis(TypedDict):
@@ -34,6 +35,7 @@ class Diagnosis(TypedDict):
 
     title: str
     parts: list[Line]
+    doubt: str
     question: str
     status: str
     is_overridden: bool
@@ -77,6 +79,7 @@ def summarise(
     probed = [before.exam for before in earlier if before.exam.recorded("pd_mm")]
     scores = score(exam, model=model, tooth_model=tooth_model, stability=True)
     is_partial = bool(scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED, Caveat.FEWER_SITES)[0])
+    lacks_loss = bool(scores.has(Caveat.PART_LOSS)[0])
     is_treated = visit.kind != BASELINE
     exams = [each.exam for each in visits]
     implants = implant_lines(exams, numbering)
@@ -97,6 +100,7 @@ def summarise(
             parts=[
                 _part(name, found) for name, found in findings.items() if is_case or name == "case"
             ],
+            doubt=_PARTIAL * ((is_partial or lacks_loss) and bool(diagnosis.case.value)),
             question=diagnosis.question,
             status=_status(exam, implants, is_partial) if is_case and is_treated else "",
             is_overridden=any("clinician" in found.source for found in findings.values()),

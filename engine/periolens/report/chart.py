@@ -58,7 +58,8 @@ def chart_svg(exam: Exams, numbering: Numbering, more_rows: Mapping[str, Sequenc
         label: row for label, row in (_tooth_rows(exam) | dict(more_rows)).items() if any(row)
     }
     site_rows = _site_rows(exam)
-    parts, top = [], 0.0
+    parts: list[str] = []
+    top = 0.0
     for arch in (UPPER_ARCH, LOWER_ARCH):
         start, inner = top, "Palatal" if arch is UPPER_ARCH else "Lingual"
         parts += _numbers(arch, numbering, top)
@@ -129,10 +130,13 @@ def _site_rows(exam: Exams) -> dict[str, SiteCell]:
         value = exam.pd_mm[0, tooth, site]
         if not value >= 4:
             return text(x, y, _number(value))
-        box = f"M{x - _SITE / 2 + 0.15} {y - _ROW / 2 + 0.15}h{_SITE - 0.3}v{_ROW - 0.3}h{0.3 - _SITE}z"
+        width, height = _SITE - 0.3, _ROW - 0.3
         back, front = (INK, "#fff") if value >= 6 else (_SHADE, INK)
+        box = element(
+            "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, fill=back
+        )
         number = text(x, y, _number(value), fill=front, font_weight="bold")
-        return element("path", d=box, fill=back) + number
+        return box + number
 
     def length(values: np.ndarray) -> SiteCell:
         def cell(x: float, y: float, tooth: int, site: int) -> str:
@@ -142,7 +146,7 @@ def _site_rows(exam: Exams) -> dict[str, SiteCell]:
 
         return cell
 
-    rows = {"Depth": depth}
+    rows: dict[str, SiteCell] = {"Depth": depth}
     for label, name in (("Recession", "rec_mm"), ("Attachment loss", "cal_mm")):
         if exam.recorded(name):
             rows[label] = length(getattr(exam, name))

@@ -1,9 +1,9 @@
-"""The words of the printed visit. A section is a title over entries, each a bold lead and a text."""
+"""The words of the printed visit. A section is a title over entries: a bold lead and a text."""
 
 import textwrap
 from collections.abc import Iterable
 
-from periolens.assessment.note import open_sites_text
+from periolens.assessment.note import open_site_words
 from periolens.assessment.numbers import NOT_RECORDED
 from periolens.assessment.summary import Summary
 from periolens.assessment.wording import listed, per_cent, sentence
@@ -107,6 +107,7 @@ def _diagnosis(summary: Summary) -> Section:
         (sentence(diagnosis["title"]), source),
         ("Status:", diagnosis["status"] and f"{diagnosis['status']}."),
         *((f"{p['label']} {p['value']}:", f"{p['detail']}.") for p in diagnosis["parts"]),
+        ("", diagnosis["doubt"]),
         ("", diagnosis["question"]),
         ("CDC/AAP:", f"{summary['profile']['cdc_aap']}."),
     ]
@@ -137,7 +138,10 @@ def _profile(summary: Summary) -> Section:
 def _progress(summary: Summary) -> Section:
     if (since := summary["since_last"]) is None:
         return "", []
-    entries = [(sentence(since["lead"]), since["classes"]), ("Open:", open_sites_text(since, 12))]
+    entries = [
+        (sentence(since["lead"]), since["classes"]),
+        ("Open:", ", ".join(open_site_words(since, 12))),
+    ]
     return f"Since {since['since']}", entries
 
 

@@ -1,0 +1,78 @@
+"""The Visit summary page: what the open chart says, with the details a click away."""
+
+import streamlit as st
+
+from periolens.assessment.note import visit_note
+from periolens.errors import InputError
+from periolens.profiles.simulate import example_patients
+from periolens_dashboard import state
+from periolens_dashboard.ui.downloads import download
+from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.views.summary import additions, cards, history, overview, why
+from periolens_dashboard.views.summary.shown import Shown, open_summary
+
+_EXAMPLE = 4
+_TABS = {
+    "Summary": overview.show_overview,
+    "Why this class": why.show_why,
+    "Since last time": history.show_comparison,
+    "Trends": history.show_trends,
+    "Add or override": additions.show_additions,
+}
+
+
+def show() -> None:
+    if state.open_exam() is None:
+        st.subheader("Visit summary", anchor=False)
+        st.write(
+            "The diagnosis, the class and the printed page appear here once a mouth is charted."
+        )
+        st.button("Show a simulated patient", type="primary", on_click=_open_example)
+        return
+    shown = open_summary()
+    cards.add_style()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        cards.heading(shown.title, shown.subtitle)
+        _note(shown)
+        _print(shown)
+    tabs = st.tabs(list(_TABS), key="summary_tab", on_change="rerun")
+    for tab, draw in zip(tabs, _TABS.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw(shown)
+
+
+def _open_example() -> None:
+    state.open_in_chart(example_patients()[_EXAMPLE], "Simulated patient")
+
+
+def _note(shown: Shown) -> None:
+    with st.popover("Copy note"), st.container(key="visit_note", width=620):
+        st.caption("For the practice's own record. The button in the corner copies it.")
+        st.code(visit_note(shown.summary), language=None, wrap_lines=True)
+
+
+def _print(shown: Shown) -> None:
+    popover = st.popover("Print", type="primary", key="summary_print", on_change="rerun")
+    if not popover.open:
+        return
+    from periolens.report.visit import visit_pdf
+
+    with popover:
+        paper = st.radio(
+            "Paper", ["A4", "Letter"], horizontal=True, key="paper", persist_state="session"
+        )
+        patient_page = st.checkbox("Add a page for the patient")
+        try:
+            pdf = visit_pdf(
+                shown.exam,
+                shown.summary,
+                name=shown.name,
+                signature=shown.signature,
+                paper=paper,
+                patient_page=patient_page,
+            )
+        except InputError as error:
+            st.error(plain(error))
+        else:
+            download("Download PDF", lambda: pdf, "periodontal-chart.pdf", key="visit_pdf")

@@ -1,0 +1,107 @@
+"""Any two visits compared, and the trends over all of them."""
+
+import numpy as np
+import streamlit as st
+
+from periolens.assessment.comparison import compare
+from periolens.assessment.numbers import trends
+from periolens.assessment.visit import visit_label
+from periolens.clinical.change import beyond_error, change
+from periolens.exam import Exams
+from periolens_dashboard import state
+from periolens_dashboard.chart.widget import Badge, show_chart
+from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.views.summary.cards import card, words
+from periolens_dashboard.views.summary.overview import show_progress
+from periolens_dashboard.views.summary.shown import Shown
+
+_NEEDS_TWO = "This needs two visits of a patient in the records."
+_CHANGE_COLOURS = {
+    -2: ("#0072B2", "#FFFFFF"),
+    -1: ("#BFE0F5", "#000000"),
+    1: ("#FAD9A8", "#000000"),
+    2: ("#B83A00", "#FFFFFF"),
+}
+
+
+def show_comparison(shown: Shown) -> None:
+    if len(shown.visits) < 2:
+        st.info(_NEEDS_TWO)
+        return
+    names = [f"{visit_label(visit.exam)}, {visit.kind}" for visit in shown.visits]
+    last, key = max(shown.position, 1), state.open_chart().editor.token
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = [
+            st.selectbox(
+                label, range(len(names)), start, names.__getitem__, f"{label}:{key}", width=240
+            )
+            for label, start in (("From", last - 1), ("To", last))
+        ]
+        views = ["Change in depth", "Change in attachment", "Side by side"]
+        view = st.segmented_control("Show", views, default=views[0], required=True)
+    first, second = sorted(chosen)
+    if first == second:
+        st.info("Choose two different visits.")
+        return
+    earlier, later = shown.visits[first].exam, shown.visits[second].exam
+    found = compare(earlier, later, numbering=state.numbering(), model=state.models()[0])
+    left, right = st.columns(2)
+    with left:
+        show_progress(found, most=192)
+    with right:
+        card("Beyond probing error", *map(words, found["lines"]), words(found["classes"], "quiet"))
+    if view == "Side by side":
+        _side_by_side(
+            {"earlier": (names[first], earlier), "later": (names[second], later)}, found["measures"]
+        )
+    else:
+        _change_map(earlier, later, of_depth=view == views[0])
+
+
+def show_trends(shown: Shown) -> None:
+    from periolens.figures.visit import trend_figure
+
+    charted = [visit.exam for visit in shown.visits if visit.exam.status.any()]
+    if len(charted) < 2:
+        st.info(_NEEDS_TWO)
+        return
+    show_figure(trend_figure(trends(charted)), "trends")
+    st.caption(
+        "Without third molars and implants. A gap is a visit that did not record the number."
+    )
+
+
+def _side_by_side(visits: dict[str, tuple[str, Exams]], measures: dict[str, list[str]]) -> None:
+    for place, (column, (key, (name, exam))) in enumerate(
+        zip(st.columns(2), visits.items(), strict=True)
+    ):
+        with column:
+            card(
+                name,
+                words(
+                    " · ".join(f"{label}: {both[place]}" for label, both in measures.items()),
+                    "quiet",
+                ),
+            )
+            show_chart(exam, key=key, rows=["pd_mm", "bop"])
+
+
+def _change_map(earlier: Exams, later: Exams, *, of_depth: bool) -> None:
+    found = change(earlier, later)
+    change_mm = (found.depth_mm if of_depth else found.loss_mm)[0]
+    if np.isnan(change_mm).all():
+        st.info(f"No site has its {'depth' if of_depth else 'recession'} measured at both visits.")
+        return
+    levels = beyond_error(change_mm)
+    badges = {
+        (tooth, site): Badge(
+            f"{change_mm[tooth, site]:+.0f}", *_CHANGE_COLOURS[int(levels[tooth, site])]
+        )
+        for tooth, site in np.argwhere(np.abs(levels) > 0).tolist()
+    }
+    st.caption(
+        "The later visit, with its change in mm: minus is better. "
+        "Dark is 3 mm or more. Pale is 2 mm, which may be probing error. 1 mm is not shown."
+    )
+    rows = ["pd_mm" if of_depth else "cal_mm", "bop"]
+    show_chart(later, key="change", site_badges=badges, site_badge_label="Change", rows=rows)

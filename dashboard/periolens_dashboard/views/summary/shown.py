@@ -1,0 +1,56 @@
+"""Which visit the page shows, and its summary: the signed one if there is one."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from periolens.assessment.summary import Summary, summarise
+from periolens.assessment.visit import LooseVisit, Visit
+from periolens.exam import Exams
+from periolens_dashboard import state
+
+
+@dataclass(frozen=True)
+class Shown:
+    """`visits` are all of the patient's, oldest first; the open one is at `position`."""
+
+    summary: Summary
+    visits: list[Visit]
+    position: int
+    name: str
+    title: str
+    signature: str
+
+    @property
+    def exam(self) -> Exams:
+        return self.visits[self.position].exam
+
+    @property
+    def subtitle(self) -> str:
+        visit = f"{self.summary['kind'].capitalize()} {self.summary['date']}".strip()
+        signed = self.signature and f"{self.signature}; these are the results as signed"
+        return f"{visit} · {signed or 'Not signed'}"
+
+
+def open_summary() -> Shown:
+    chart, recorded = state.open_chart(), state.open_visits()
+    if chart.visit is None:
+        visits: list[Visit] = [LooseVisit(chart.exam, additions=chart.additions)]
+        return Shown(_summary(visits), visits, 0, chart.label, chart.label or "Unnamed chart", "")
+    position = [visit.id for visit in recorded].index(chart.visit.id)
+    visit, signature = recorded[position], ""
+    if visit.is_signed:
+        signed = visit.signatures[-1]
+        summary = cast(Summary, signed.results)
+        how = "Amended" if signed.reason else "Signed"
+        signature = f"{how} by {signed.signed_by} on {signed.signed_at:%Y-%m-%d}"
+    else:
+        summary = _summary(list(recorded[: position + 1]))
+    patient = visit.patient
+    return Shown(summary, list(recorded), position, patient.name, patient.title, signature)
+
+
+def _summary(visits: list[Visit]) -> Summary:
+    person, tooth = state.models()
+    return summarise(
+        visits[-1], visits[:-1], numbering=state.numbering(), model=person, tooth_model=tooth
+    )
