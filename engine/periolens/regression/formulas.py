@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
-from periolens.formats.columns import find_column
+from periolens.formats.columns import cell_place, find_column
 from periolens.regression import variables
 from periolens.regression.terms import FUNCTIONS, Factor, Term, parse_formula
 
@@ -58,9 +58,9 @@ class Design:
 
     def _values(self, factor: Factor, rows: pd.DataFrame) -> np.ndarray:
         values = rows[find_column(rows, factor.column)]
-        variables.refuse_rows(
-            values, values.isna().to_numpy(), "stands for a blank. Fill it in, or remove the row."
-        )
+        if values.hasnans:
+            place = cell_place(values, int(values.isna().argmax()))
+            raise InputError(f"{place} is blank. Fill it in, or remove the row.")
         if factor in self.levels:
             return variables.level_codes(values, self.levels[factor])
         found = variables.numbers(values)
@@ -73,7 +73,7 @@ class Design:
             ~(np.abs(found) < 1e100),
             f"is out of range for {factor.name}. Correct it; for a log with zeros, use log1p.",
         )
-        return found
+        return np.asarray(found)
 
 
 @dataclass(frozen=True)
@@ -109,13 +109,13 @@ def read_formula(
 
 
 def refuse_collinear(matrix: np.ndarray, names: list[str]) -> np.ndarray:
-    """Raise if a column is a mix of earlier ones. Otherwise return the R of the QR decomposition."""
+    """Raise if a column is a mix of earlier ones; otherwise return the R of the matrix's QR."""
     if len(matrix) < len(names):
         raise InputError(
             f"There are {len(names)} coefficients and only {len(matrix)} rows. Use fewer terms."
         )
     sizes = np.linalg.norm(matrix, axis=0)
-    triangle = np.linalg.qr(matrix / np.where(sizes > 0, sizes, 1), mode="r")
+    triangle = np.asarray(np.linalg.qr(matrix / np.where(sizes > 0, sizes, 1), mode="r"))
     for j in np.flatnonzero(np.abs(np.diag(triangle)) < 1e-7)[:1]:
         mix = np.linalg.solve(triangle[:j, :j], triangle[:j, j])
         others = [name for name, share in zip(names, mix, strict=False) if abs(share) > 1e-6]

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from keyword import iskeyword
 from typing import Any
 
 import numpy as np
@@ -44,9 +45,21 @@ Term = tuple[Factor, ...]
 """A product of factors. The empty one is the intercept."""
 
 
+def write_formula(
+    outcome: str, predictors: list[str], *, references: dict[str, str], exposure: str | None = None
+) -> str:
+    """A formula of main effects, for columns that were picked from a list."""
+    terms = [
+        f"C({quote(name)}, {references[name]!r})" if name in references else quote(name)
+        for name in predictors
+    ]
+    offset = [f"offset(log({quote(exposure)}))"] if exposure else []
+    return f"{quote(outcome)} ~ {' + '.join(terms + offset)}"
+
+
 def quote(column: str) -> str:
     """A column's name as a formula must write it."""
-    return column if column.isidentifier() and column != "in" else f"`{column}`"
+    return column if column.isidentifier() and not iskeyword(column) else f"`{column}`"
 
 
 def parse_formula(text: str) -> tuple[str, list[list[Term]]]:

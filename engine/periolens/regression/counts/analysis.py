@@ -61,6 +61,9 @@ class CountAnalysis:
             for name, meaning in meanings(self.fit.family).items()
         }
 
+    def with_predictions(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.assign(**self.fit.predict(rows).add_prefix("predicted_"))
+
     def to_dict(self) -> dict[str, Any]:
         fit, zeros = self.fit, self.frequencies.iloc[0]
         return {
@@ -110,7 +113,7 @@ def fit_every_model(sample: Sample, progress: Progress = silent) -> pd.DataFrame
         row |= {"Log-likelihood": fit.log_likelihood, "AIC": fit.aic, "BIC": fit.bic}
         row["Zeros expected"] = fit.frequencies().expected[0]
         rows.append(row | {"Remark": "; ".join(found.name for found in boundaries(fit))})
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).dropna(axis=1, how="all").astype(object).fillna("")
 
 
 def _cells(coefficient: Coefficient) -> list[str]:

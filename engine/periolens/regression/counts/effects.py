@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from periolens.regression.counts.families import Distribution
 from periolens.regression.counts.likelihood import COUNT, PHI, ZERO
@@ -54,14 +55,22 @@ def measures(overall: Any, susceptible: Any, chance: Any) -> np.ndarray:
 
 def contrasts(fit: CountFit) -> list[Contrast]:
     """Each level against its reference, and a step up in each number."""
-    found = []
+    found, shares = [], _standard_population(fit)
     for column, reference_values, exposures in _exposures(fit):
-        reference = _average(fit, fit.sample.rows.assign(**{column: reference_values}))
+        reference = _average(fit, fit.sample.rows.assign(**{column: reference_values}), shares)
         for label, values in exposures.items():
-            exposed = _average(fit, fit.sample.rows.assign(**{column: values}))
+            exposed = _average(fit, fit.sample.rows.assign(**{column: values}), shares)
             effects = {key: _effect(fit, column, key, exposed, reference) for key in MEASURES}
             found.append(Contrast(column, f"{column}: {label}", effects))
     return found
+
+
+def _standard_population(fit: CountFit) -> np.ndarray:
+    """Each row's share in the averages of the overall mean, susceptible mean and chance."""
+    weights = np.tile(fit.sample.weights, (3, 1))
+    if fit.family.zeros == "inflated":
+        weights[1] *= expit(-fit.distribution(fit.sample.rows).log_odds)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
 
 def _exposures(fit: CountFit) -> Iterator[tuple[str, Any, dict[str, Any]]]:
@@ -88,15 +97,14 @@ class _Average:
     gradients: dict[str, np.ndarray]  # of the logs, by the parameters
 
 
-def _average(fit: CountFit, rows: pd.DataFrame) -> _Average:
+def _average(fit: CountFit, rows: pd.DataFrame, shares: np.ndarray) -> _Average:
     matrices, linear = fit.linear_predictors(rows)
     matrices[PHI] = np.ones((len(rows), 1))
-    shares = fit.sample.weights / fit.sample.weights.sum()
 
     def predicted(nudge: np.ndarray) -> np.ndarray:
         count, zero = linear[COUNT] + nudge[COUNT], linear[ZERO] + nudge[ZERO]
         at = Distribution.of(fit.family, count, zero, fit.phi * np.exp(nudge[PHI]))
-        return np.array([at.overall_mean, at.susceptible_mean, at.chance_of_any]) * shares
+        return np.asarray(shares * [at.overall_mean, at.susceptible_mean, at.chance_of_any])
 
     nudges = _NUDGE * np.eye(3)
     slopes = np.hstack(

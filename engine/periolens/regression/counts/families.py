@@ -83,7 +83,7 @@ class Distribution:
 
     def probability(self, count: int) -> np.ndarray:
         if count == 0:
-            return 1 - self.chance_of_any
+            return np.asarray(1 - self.chance_of_any)
         rising = np.log1p(self.phi * np.arange(count)).sum() - gammaln(count + 1)
         log_ratio = self.log_mu - np.log1p(self.phi * self.susceptible_mean)
         return np.asarray(self._scale * np.exp(rising + count * log_ratio + self._log_plain_zero))

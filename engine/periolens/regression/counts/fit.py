@@ -11,8 +11,8 @@ from periolens.regression.counts.likelihood import COUNT, PHI, ZERO, Likelihood
 from periolens.regression.counts.result import CountFit
 from periolens.regression.counts.sample import Sample, read_sample
 from periolens.regression.counts.search import maximise
-from periolens.regression.uncertainty import Uncertainty
 from periolens.regression.formulas import refuse_collinear
+from periolens.regression.uncertainty import Uncertainty
 
 
 def fit_counts(

@@ -84,6 +84,14 @@ def read_sample(
     )
 
 
+def likely_counts(data: pd.DataFrame) -> list[str]:
+    """Every column, those that look like counts with zeros first."""
+    found = data.select_dtypes("number")
+    is_count = (found.min() == 0) & (found.max() > 1) & (found.fillna(0) % 1 == 0).all()
+    others = [name for name in data.columns if name not in found]
+    return sorted(found.columns, key=lambda name: not is_count[name]) + others
+
+
 def _counts(values: pd.Series) -> np.ndarray:
     counts = numbers(values)
     refuse_rows(values, counts < 0, "is negative. If it is a code for missing, leave it blank.")

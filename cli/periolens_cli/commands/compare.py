@@ -1,0 +1,80 @@
+"""`periolens compare`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from periolens_cli.output import notice, print_json, print_table, progress_bar
+
+if TYPE_CHECKING:
+    from periolens.regression.comparison.compare import Comparison
+    from periolens.regression.comparison.validation import Validation
+
+
+def run(
+    file: Annotated[Path, typer.Argument(help="A table with a row for each person or tooth.")],
+    outcome: Annotated[str, typer.Option(help="The yes-or-no column to predict.")],
+    predictors: Annotated[str, typer.Option(help="Such as a,b. By default, the rest.")] = "",
+    patient: Annotated[str | None, typer.Option(help="Keeps each patient's rows together.")] = None,
+    methods: Annotated[str, typer.Option(help="Such as logit,cart,ann. By default, all.")] = "",
+    external: Annotated[Path | None, typer.Option(help="A second table to validate on.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the folds and the fits.")] = 0,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Compare logistic regression, trees and a neural network on rows they have not seen."""
+    from periolens.formats.tables import read_table
+    from periolens.regression.comparison import compare_predictors, summary
+    from periolens.regression.comparison.methods import METHODS
+
+    data = read_table(file)
+    second = read_table(external) if external else None
+    with progress_bar() as progress:
+        comparison = compare_predictors(
+            data,
+            outcome,
+            _names(predictors) or None,
+            patient=patient,
+            methods=_names(methods) or tuple(METHODS),
+            seed=seed,
+            progress=progress,
+        )
+    notice(summary.description(comparison.study))
+    notice(f"Predictors: {', '.join(comparison.study.predictors)}.")
+    outside = None
+    if second is not None:
+        other, outside = comparison.validate_on(second)
+        notice(f"Second file: {summary.description(other)}")
+        if warning := summary.overlap_warning(comparison.study, other):
+            notice(warning)
+    if as_json:
+        external_scores = outside and summary.validation_dict(outside)
+        print_json(summary.to_dict(comparison) | {"external": external_scores})
+        return
+    _print_scores(comparison.recommended)
+    _print_findings(comparison)
+    if outside:
+        _print_scores(outside)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def _print_scores(validation: "Validation") -> None:
+    from periolens.regression.comparison import summary
+    from periolens.regression.comparison.pitfalls import verdict
+
+    typer.echo(f"{validation.title}: {verdict(validation)}\n")
+    for title, table in summary.tables(validation).items():
+        print_table(title, table.columns, table.to_numpy())
+
+
+def _print_findings(comparison: "Comparison") -> None:
+    from periolens.regression.comparison.pitfalls import checks
+    from periolens.regression.comparison.summary import odds_ratio_table
+
+    ratios = odds_ratio_table(comparison)
+    print_table("Logistic regression on every row", ratios.columns, ratios.to_numpy())
+    for check in checks(comparison, comparison.recommended):
+        typer.echo(f"{check.heading}. {check.message}\n")

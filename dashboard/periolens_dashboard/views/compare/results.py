@@ -1,0 +1,168 @@
+"""The verdict, and the details in tabs."""
+
+import json
+from functools import partial
+
+import streamlit as st
+
+from periolens.figures.calibration import calibration_figure
+from periolens.figures.comparison import captured_figure, fifths_figure, lift_figure, roc_figure
+from periolens.figures.tree import tree_figure
+from periolens.regression.comparison import summary
+from periolens.regression.comparison.compare import Comparison
+from periolens.regression.comparison.explain import by_fifth_of_risk, drawn_tree
+from periolens.regression.comparison.methods import METHODS
+from periolens.regression.comparison.pitfalls import Check, checks, verdict
+from periolens.regression.comparison.validation import Validation
+from periolens.stats.metrics import calibration_bins
+from periolens_dashboard.ui.downloads import download
+from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.ui.text_table import text_table
+from periolens_dashboard.ui.uploads import upload_table
+
+_TITLES = {name: method.title for name, method in METHODS.items()}
+_SIMULATED = "**Simulated** from Gansky's two odds ratios; the Rochester data are not public. "
+
+
+def show_results(comparison: Comparison, *, is_example: bool) -> None:
+    answer = st.container(border=True)
+    validation = _ask_validation(comparison)
+    found = checks(comparison, validation)
+    with answer:
+        st.markdown(f"**{verdict(validation)}**")
+        st.caption(_SIMULATED * is_example + plain(summary.description(comparison.study)))
+        for check in found:
+            if check.name == "giveaway" and not check.passed:
+                st.error(plain(check.message))
+    tabs = {
+        "Scores": partial(_scores, validation, comparison),
+        "Pitfalls": partial(_pitfalls, found),
+        "Whom to treat": partial(_whom_to_treat, validation),
+        "ROC and calibration": partial(_curves, validation),
+        "Odds ratios and tree": partial(_models, comparison),
+        "By fifth of risk": partial(_fifths, comparison),
+        "Second file": partial(_second_file, comparison),
+    }
+    opened = st.tabs(list(tabs), key="compare:tab", on_change="rerun")
+    for tab, draw in zip(opened, tabs.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
+def _ask_validation(comparison: Comparison) -> Validation:
+    choices = {
+        each.title + " (advised at this size)" * (each is comparison.recommended): each
+        for each in (comparison.cross_validation, comparison.split)
+    }
+    advised = list(choices.values()).index(comparison.recommended)
+    chosen = st.radio("Judged by", choices, advised, horizontal=True, label_visibility="collapsed")
+    return choices[chosen]
+
+
+def _tables(validation: Validation) -> None:
+    (_, first), *others = summary.tables(validation).items()
+    text_table(first)
+    st.caption(
+        "With 95% intervals. AUC is the chance that a case is ranked above a non-case: 0.5 is a "
+        "coin toss. The Brier score is the mean squared error of the risks: lower is better."
+    )
+    for title, table in others:
+        with st.expander(title):
+            text_table(table)
+
+
+def _scores(validation: Validation, comparison: Comparison) -> None:
+    _tables(validation)
+    download(
+        "Download all results",
+        lambda: json.dumps(summary.to_dict(comparison), indent=2),
+        "comparison.json",
+        key="compare:json",
+    )
+
+
+def _pitfalls(found: list[Check]) -> None:
+    for check in found:
+        box = st.success if check.passed else st.warning
+        box(f"**{check.heading}.** {plain(check.message)}")
+
+
+def _ask_methods(validation: Validation, key: str) -> list[str]:
+    shown = list(dict.fromkeys(["logit", "cart", "ann", validation.leader]))
+    return st.pills(
+        "Methods shown",
+        list(validation.risks),
+        selection_mode="multi",
+        default=shown,
+        format_func=_TITLES.__getitem__,
+        key=key,
+        label_visibility="collapsed",
+    )
+
+
+def _whom_to_treat(validation: Validation) -> None:
+    slider, words = st.columns(2, gap="medium", vertical_alignment="center")
+    treated = slider.slider("Share we can treat as high risk", 5, 95, 30, format="%d%%") / 100
+    words.markdown(summary.reach(validation, treated))
+    methods = _ask_methods(validation, "compare:treat")
+    left, right = st.columns(2)
+    with left:
+        show_figure(captured_figure(validation, methods, treated), "captured-response")
+    with right:
+        show_figure(lift_figure(validation, methods, treated), "lift")
+
+
+def _curves(validation: Validation, key: str = "own") -> None:
+    left, right = st.columns(2)
+    with left:
+        show_figure(roc_figure(validation, list(validation.risks)), f"roc-{key}")
+    with right:
+        name = _ask_method("Calibration of", validation.leader, f"compare:calibration:{key}")
+        bins = calibration_bins(validation.y, validation.risks[name])
+        figure = calibration_figure({_TITLES[name]: bins}).update_layout(height=310)
+        show_figure(figure, f"calibration-{key}")
+
+
+def _ask_method(label: str, default: str, key: str) -> str:
+    index = list(_TITLES).index(default)
+    return st.selectbox(label, list(_TITLES), index, format_func=_TITLES.__getitem__, key=key)
+
+
+def _models(comparison: Comparison) -> None:
+    st.caption("Fitted to every row. These are associations, not causes.")
+    text_table(summary.odds_ratio_table(comparison))
+    if (tree := drawn_tree(comparison)).forks:
+        show_figure(tree_figure(tree), "pruned-tree")
+    else:
+        st.info("The tree was pruned to nothing: no split held up on unseen rows.")
+
+
+def _fifths(comparison: Comparison) -> None:
+    study = comparison.study
+    if not (numbers := [feature.column for feature in study.features if feature.is_number]):
+        st.info("Boxplots need a predictor that is a number.")
+        return
+    left, right = st.columns([1, 2])
+    with left:
+        risk = comparison.training.risks[_ask_method("Risk predicted by", "ann", "compare:fifths")]
+    shown = right.multiselect("Predictors shown", numbers, numbers[:3])
+    columns = st.columns(3)
+    for i, name in enumerate(shown):
+        with columns[i % 3]:
+            show_figure(fifths_figure(by_fifth_of_risk(study, risk, name), name), f"fifths-{i + 1}")
+    st.caption("Where the boxes climb or fall across the fifths, the risk follows that predictor.")
+
+
+def _second_file(comparison: Comparison) -> None:
+    label = "Other people, with the same columns. The models are not refitted."
+    if (data := upload_table(label, "compare:second")) is None:
+        return
+    other, validation = comparison.validate_on(data)
+    if warning := summary.overlap_warning(comparison.study, other):
+        st.warning(warning)
+    st.markdown(f"**On the second file:** {verdict(validation)}")
+    st.caption(plain(summary.description(other)))
+    _tables(validation)
+    _curves(validation, "second")

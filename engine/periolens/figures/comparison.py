@@ -1,0 +1,70 @@
+"""Figures for the comparison of predictors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from periolens.figures.style import label, new_figure
+from periolens.regression.comparison.methods import METHODS
+from periolens.regression.comparison.validation import Validation
+from periolens.stats.metrics import roc
+
+_COLOURS = "#2A9DA6", "#E69F00", "#CC79A7", "#56B4E9", "#D55E00", "#7F6FD0"
+_DASHES = "solid", "dash", "dot", "dashdot", "longdash", "longdashdot"
+_LINES = {
+    name: {"color": colour, "dash": dash, "width": 2}
+    for name, colour, dash in zip(METHODS, _COLOURS, _DASHES, strict=True)
+}
+_CHANCE = {"color": "#98A1AA", "width": 1}
+_SHARES = np.linspace(0, 1, 201)
+_PERCENT = {"range": [0, 1.01], "tickformat": ".0%"}
+_TREATED = _PERCENT | {"title": "Share treated as high risk"}
+
+
+def roc_figure(validation: Validation, methods: Sequence[str]) -> go.Figure:
+    curves = {}
+    for name in methods:
+        points = roc(validation.y, validation.risks[name])
+        points = points[:: 1 + len(points) // 1000]
+        curves[name] = [*(1 - points.specificity), 0], [*points.sensitivity, 0]
+    x, y = ({"title": title} | _PERCENT for title in ("1 − specificity", "Sensitivity"))
+    return _curves(curves, [0, 1], xaxis=x, yaxis=y)
+
+
+def captured_figure(validation: Validation, methods: Sequence[str], treated: float) -> go.Figure:
+    """The cumulative captured response, with the share `treated` marked."""
+    curves = {name: (_SHARES, validation.captured(name, _SHARES)) for name in methods}
+    y = _PERCENT | {"title": "Share of cases reached"}
+    return _curves(curves, [0, 1], xaxis=_TREATED, yaxis=y).add_vline(treated, line=_CHANCE)
+
+
+def lift_figure(validation: Validation, methods: Sequence[str], treated: float) -> go.Figure:
+    shares = _SHARES[_SHARES >= 0.05]  # below this a handful of people make the curve
+    curves = {name: (shares, validation.captured(name, shares) / shares) for name in methods}
+    y = {"title": "Lift: times the cases reached by lot", "hoverformat": ".2f"}
+    return _curves(curves, [1, 1], xaxis=_TREATED, yaxis=y).add_vline(treated, line=_CHANCE)
+
+
+def fifths_figure(values: pd.DataFrame, predictor: str) -> go.Figure:
+    """Boxplots from `explain.by_fifth_of_risk`."""
+    boxes = go.Box(x=values.fifth, y=values.value, marker={"color": _COLOURS[0], "size": 3})
+    ticks = {"tickvals": [1, 2, 3, 4, 5], "ticktext": ["lowest", "2", "3", "4", "highest"]}
+    return new_figure(
+        [boxes],
+        height=260,
+        title={"text": label(predictor), "font": {"size": 14}},
+        xaxis=ticks | {"title": "Fifth of predicted risk", "range": [0.5, 5.5]},
+        yaxis={"title": "SDs from the mean"},
+    )
+
+
+def _curves(curves: dict[str, Any], by_chance: list[int], **axes: Any) -> go.Figure:
+    traces = [
+        go.Scatter(x=x, y=y, name=METHODS[name].title, mode="lines", line=_LINES[name])
+        for name, (x, y) in curves.items()
+    ]
+    chance = go.Scatter(x=[0, 1], y=by_chance, name="Chance", mode="lines", line=_CHANCE)
+    return new_figure([*traces, chance], height=380, **axes)

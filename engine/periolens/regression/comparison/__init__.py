@@ -1,0 +1,5 @@
+"""An honest comparison of logit, tree and network predictors, after Gansky (2003)."""
+
+from periolens.regression.comparison.compare import compare_predictors
+
+__all__ = ["compare_predictors"]
