@@ -39,7 +39,7 @@ TPC_MEANINGS = {
     "A": "Little or no attachment loss, pocketing or inflammation.",
     "B": "The gum has receded on the cheek or tongue side, with little loss between the teeth.",
     "C": "A crowned tooth with little periodontal disease.",
-    "D": "An inflamed gum, with little attachment loss or pocketing.",
+    "D": "An inflamed gum, with at most mild attachment loss or pocketing.",
     "E": "A pocket or attachment loss between the teeth, with little recession.",
     "F": "Attachment loss and recession around the tooth, mostly with shallow depths.",
     "G": "Deep pockets with much attachment loss.",

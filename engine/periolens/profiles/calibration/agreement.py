@@ -26,3 +26,19 @@ def total_variation(ours: Cohort, theirs: Cohort) -> float:
     It compares tables, so it is a floor on the share of people who are classed differently.
     """
     return float(np.abs(ours.people - theirs.people).sum() / 2 / theirs.people.sum())
+
+
+def side_by_side(ours: Cohort, theirs: Cohort) -> list[list[str]]:
+    """Rows of text: a label, then "ours (theirs)" for each class."""
+    counts = [f"CDC/AAP {category}" for category in CDC_AAP_CATEGORIES]
+    means = ("Loss ≥ 3 mm, % of sites", "Depth ≥ 4 mm, % of sites", "Teeth")
+    blocks = (
+        (["People"], [ours.class_sizes], [theirs.class_sizes], "d"),
+        (counts, ours.people, theirs.people, "d"),
+        (means, ours.measures.T, theirs.measures.T, ".1f"),
+    )
+    return [
+        [label, *(f"{a:{form}} ({b:{form}})" for a, b in zip(our_row, their_row, strict=True))]
+        for labels, our_rows, their_rows, form in blocks
+        for label, our_row, their_row in zip(labels, our_rows, their_rows, strict=True)
+    ]

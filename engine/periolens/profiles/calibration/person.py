@@ -9,9 +9,9 @@ from scipy.special import expit, log_expit, logit, softmax
 
 from periolens.profiles.calibration.start import start_logits
 from periolens.profiles.calibration.statements import statements
-from periolens.profiles.items import MEASURED
 from periolens.profiles.calibration.survey import Survey
 from periolens.profiles.classes import LETTERS
+from periolens.profiles.items import MEASURED
 from periolens.profiles.published import CDC_AAP_CATEGORIES, DARIC
 from periolens.profiles.tooth_types import TYPE_POSITION, with_third_molars_from_second
 

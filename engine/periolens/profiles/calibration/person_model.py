@@ -8,10 +8,9 @@ import pandas as pd
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.profiles import tooth_types
 from periolens.profiles.calibration import borrowed
-from periolens.profiles.items import MEASURED
 from periolens.profiles.calibration.survey import MEASURED_ROWS
 from periolens.profiles.classes import LETTERS, PPC_NAMES
-from periolens.profiles.items import INDICES
+from periolens.profiles.items import INDICES, MEASURED
 from periolens.profiles.model import RECONSTRUCTION, PersonModel
 from periolens.profiles.published import DARIC
 

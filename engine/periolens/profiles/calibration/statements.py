@@ -11,8 +11,8 @@ from itertools import product
 import numpy as np
 from scipy.sparse import csr_array
 
-from periolens.profiles.items import MEASURED
 from periolens.profiles.classes import LETTERS
+from periolens.profiles.items import MEASURED
 from periolens.profiles.published import DARIC, DARIC_EXTENT_PCT
 from periolens.profiles.tooth_types import TYPE_IS_UPPER, TYPE_POSITION
 

@@ -24,7 +24,6 @@ class Survey:
     """One cycle's people. `weights` count how often a resampling drew each of them."""
 
     published: published.Cohort
-    exams: Exams
     items: np.ndarray  # (n, 7, 32)
     category: np.ndarray  # (n,): CDC/AAP as the paper defined it
     measures: np.ndarray  # (n, 3), from `mouth_measures`
@@ -35,7 +34,7 @@ class Survey:
         # The paper counts the few mouths with too little probed for a category as healthy.
         category = np.maximum(cdc_aap(exams, wider_mild=True).category, 0)
         measures = mouth_measures(exams)
-        return cls(table, exams, ppc_items(exams), category, measures, np.ones(len(exams)))
+        return cls(table, ppc_items(exams), category, measures, np.ones(len(exams)))
 
     @property
     def counts(self) -> np.ndarray:
@@ -44,15 +43,15 @@ class Survey:
         return sum_by_type(np.stack([measured == 0, measured == 1], axis=1))
 
 
-def read_surveys(folder: Path) -> list[Survey]:
-    """NHANES 2009-2010 and 2011-2012, from their tables in any format that Periolens reads."""
+def read_cycles(folder: Path) -> dict[published.Cohort, Exams]:
+    """Everyone with an attachment value in NHANES 2009-2010 and 2011-2012, by the paper's table."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Name the folder with the NHANES tables.")
     paths = {cycle: [_find(folder, f"{table}_{cycle}") for table in _TABLES] for cycle in CYCLES}
-    return [_read(paths[cycle], table) for cycle, table in CYCLES.items()]
+    return {table: _read(paths[cycle], table) for cycle, table in CYCLES.items()}
 
 
-def _read(paths: list[Path], table: published.Cohort) -> Survey:
+def _read(paths: list[Path], table: published.Cohort) -> Exams:
     exams = read_exams(*paths)
     exams = exams[~np.isnan(exams.cal_mm).all(axis=(1, 2))]
     if abs(len(exams) / table.people.sum() - 1) > 0.01:
@@ -60,7 +59,7 @@ def _read(paths: list[Path], table: published.Cohort) -> Survey:
             f"{paths[0].name} has {len(exams):,} people with an attachment value, and the paper's "
             f"{table.name} has {table.people.sum():,}. Use the whole table, as the CDC gives it."
         )
-    return Survey.of(exams, table)
+    return exams
 
 
 def _find(folder: Path, table: str) -> Path:

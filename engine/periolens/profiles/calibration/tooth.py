@@ -19,7 +19,7 @@ from periolens.profiles.model import RECONSTRUCTION, ToothModel
 from periolens.profiles.published import DARIC, TPC_PCT_WITHIN_PPC
 
 _SHARPNESS = 6
-_FIGURE_WEIGHT, _RULE_WEIGHT, _START_WEIGHT = 30.0, 0.5, 0.0005
+_FIGURE_WEIGHT, _RULE_WEIGHT, _START_WEIGHT = 150.0, 1.0, 0.0005
 _RULE_MARGIN = 0.15
 _ROUNDS = 30
 _IMPOSSIBLE = -50.0
