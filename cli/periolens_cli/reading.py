@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from periolens.errors import InputError
 from periolens.progress import Progress, part, silent
 from periolens_cli.output import notice, progress_bar
 
@@ -91,6 +92,7 @@ class ExamFiles:
         from periolens.formats.write import check_table_path, write_table
 
         check_table_path(self.bad_rows)
+        self.protect(self.bad_rows)
         try:
             exams = read_exam_blocks(self.paths, self.options(), progress)
         except BadRowsError as error:
@@ -102,6 +104,11 @@ class ExamFiles:
         for text in exams.notices:
             notice(text)
         return exams
+
+    def protect(self, output: Path | None) -> None:
+        """Refuse an output that would replace one of these files."""
+        if output and output.resolve() in {path.resolve() for path in self.paths}:
+            raise InputError(f"{output} is being read. Name another file to write.")
 
     def options(self) -> "Options":
         from periolens.formats.options import Options

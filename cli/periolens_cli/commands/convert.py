@@ -21,4 +21,5 @@ def run(
     from periolens.formats.write import check_table_path, write_table
 
     check_table_path(output)
+    files.protect(output)
     write_table(to_tooth_table(files.read(), "fdi" if fdi else "universal"), output)

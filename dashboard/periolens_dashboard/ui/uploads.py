@@ -1,31 +1,79 @@
-"""Uploads."""
+"""Uploads. What was read stays in the visitor's own session, and is read again only on a change."""
 
 import pandas as pd
 import streamlit as st
 
+from periolens.errors import InputError
 from periolens.exam import Exams
-from periolens.formats.exams import read_exams
+from periolens.formats.header import MAPPING_HINT
+from periolens.formats.problems import BadRowsError
 from periolens.formats.tables import read_table
-from periolens_dashboard.ui.messages import input_errors_shown
+from periolens_dashboard.ui import upload_panels as panels
+from periolens_dashboard.ui.messages import input_errors_shown, plain
+from periolens_dashboard.ui.upload_reading import Reading
+
+_FORMATS = "CSV, Excel, Parquet, SPSS, Stata or SAS"
 
 
 def upload_table(label: str, key: str) -> pd.DataFrame | None:
     """A general table, once one is uploaded. Reruns give the same object until the file changes."""
-    if file := st.file_uploader(label, key=key):
-        with input_errors_shown():
-            if st.session_state.get(f"{key}:read", (None,))[0] != file.file_id:
-                st.session_state[f"{key}:read"] = (file.file_id, read_table(file))
-            return st.session_state[f"{key}:read"][1]
+    file = st.file_uploader(label, key=key, help=f"{_FORMATS}, with a row of column names.")
+    slot = f"{key}:read"
+    if file is None:
+        st.session_state.pop(slot, None)
+        return None
+    with input_errors_shown():
+        if st.session_state.get(slot, (None,))[0] != file.file_id:
+            with st.spinner("Reading"):
+                st.session_state[slot] = (file.file_id, read_table(file))
+        return st.session_state[slot][1]
     return None
 
 
 def upload_exams(label: str, key: str) -> Exams | None:
-    """Exams, once they are read. Reruns give the same object until a file or an answer changes."""
-    if files := st.file_uploader(label, key=key, accept_multiple_files=True):
-        with input_errors_shown():
-            identity = [file.file_id for file in files]
-            if st.session_state.get(f"{key}:read", (None,))[0] != identity:
-                st.session_state[f"{key}:read"] = (identity, read_exams(*files))
-            exams: Exams = st.session_state[f"{key}:read"][1]
-            return exams
+    """Exams, once they are read. Reruns give the same object until a file or an answer changes.
+
+    This asks what the files cannot say, lists bad rows, and shows the reader's notices.
+    """
+    files = st.file_uploader(
+        label,
+        key=key,
+        accept_multiple_files=True,
+        help=f"A row a tooth, a site or a person, as {_FORMATS}; or the tables of NHANES or Open "
+        "Dental, together. Add a saved mapping to have its answers used.",
+    )
+    slot = f"{key}:read"
+    if not files:
+        st.session_state.pop(slot, None)
+        return None
+    identity = f"{key}:{':'.join(file.file_id for file in files)}"
+    with input_errors_shown():
+        if slot not in st.session_state or st.session_state[slot].key != identity:
+            bar = st.progress(0.0, "Reading")
+            try:
+                st.session_state[slot] = Reading.of(identity, files, bar.progress)
+            finally:
+                bar.empty()
+        return _converse(st.session_state[slot])
     return None
+
+
+def _converse(reading: Reading) -> Exams | None:
+    with st.spinner("Checking"):
+        outcome = reading.outcome()
+    panels.ask_questions(reading)
+    if isinstance(outcome, BadRowsError):
+        panels.show_bad_rows(reading, outcome)
+    elif isinstance(outcome, Exams):
+        unasked = {str(question) for question in reading.asked.values()}
+        for text in outcome.notices:
+            if text not in unasked:
+                st.caption(f":material/info: {plain(_for_page(text))}")
+    elif outcome not in reading.asked.values():
+        st.error(plain(_for_page(str(outcome))))
+    panels.show_details(reading, outcome)
+    return None if isinstance(outcome, InputError) else outcome
+
+
+def _for_page(text: str) -> str:
+    return text.replace(MAPPING_HINT, "or match them below")

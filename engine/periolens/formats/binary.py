@@ -42,15 +42,25 @@ def read_workbook(file: File) -> Iterator[Grid]:
         shown = calamine.SheetVisibleEnum.Visible
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
         for name in names:
-            cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            rows = [list(map(cell_text, row)) for row in cells]
+            sheet = book.get_sheet_by_name(name, load_merged_cells=file.suffix != ".ods")
+            rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
             place = find_header(rows)
             if place is not None and any(map(any, rows[place + 1 :])):
+                if file.suffix != ".ods":
+                    _fill_merged(rows, sheet.merged_cell_ranges, place + 1)
                 title = file.name if len(names) == 1 else f"{file.name}, sheet {name}"
                 parts = parts_of_rows(rows[place + 1 :], len(rows[place]))
                 yield build_grid(title, rows[place], [parts], place + 2)
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise damaged(file.name, error) from error
+
+
+def _fill_merged(rows: list[list[str]], ranges: list[Any], first_row: int) -> None:
+    """A cell merged down the rows, as a patient's is beside the teeth, holds for all of them."""
+    for (top, left), (bottom, _) in ranges:
+        if top >= first_row and left < len(rows[0]):
+            for row in rows[top + 1 : bottom + 1]:
+                row[left] = rows[top][left]
 
 
 def _check_workbook_size(name: str, data: bytes) -> None:

@@ -171,7 +171,7 @@ def _parse_uneven(block: bytes, separator: str, width: int) -> list[Part]:
     for place, row in enumerate(rows):
         # A short row that ends in a number may have lost a cell anywhere, which shifts the rest.
         may_be_shifted = (
-            1 < len(row) < width and not ends_are_cut and any(map(measurement, row[2:]))
+            1 < len(row) < width and not ends_are_cut and measurement(row[-1]) is not None
         )
         if may_be_shifted or any(map(trimmed, row[width:])):
             raise _RowError(

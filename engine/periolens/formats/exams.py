@@ -26,12 +26,14 @@ from periolens.progress import Progress, part, silent
 class ExamBlocks:
     """Exams that have been read and checked, and are held at a byte a reading until asked for.
 
-    `bad_rows` are those of the exams that the user chose to leave out.
+    `bad_rows` are those of the exams that the user chose to leave out. `assumed` are questions
+    whose usual answer was taken; the notices say so too.
     """
 
     parts: Sequence[Exams | PackedExams]
     notices: tuple[str, ...]
     bad_rows: pd.DataFrame
+    assumed: Sequence[QuestionError]
 
     def __len__(self) -> int:
         return sum(map(len, self.parts))
@@ -130,7 +132,9 @@ def exams_of(grids: Sequence[Grid], options: Options) -> ExamBlocks:
             f"Left out {counted(problems.n_left_out, 'exam')}, with "
             f"{counted(problems.count, 'fault')}; read {sum(map(len, parts)):,}."
         )
-    return ExamBlocks(parts, tuple(dict.fromkeys(problems.notices)), problems.to_frame())
+    return ExamBlocks(
+        parts, tuple(dict.fromkeys(problems.notices)), problems.to_frame(), problems.assumed
+    )
 
 
 def _parts(

@@ -25,7 +25,7 @@ _CERTAIN = {
     "date": ("examdate", "visitdate"),
     "tooth": ("toothnumber", "toothno"),
 }
-MAPPING_HINT = "or make a mapping with `periolens mapping FILE -o mapping.json` for --mapping"
+MAPPING_HINT = "or map them: `periolens mapping FILE -o mapping.json`, then --mapping mapping.json"
 
 
 class ColumnsError(InputError):

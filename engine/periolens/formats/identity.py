@@ -11,6 +11,7 @@ from periolens.formats.cells import Coded, parse_column, parse_field, parse_sex
 from periolens.formats.dates import parse_dates
 from periolens.formats.grid import Column, Grid
 from periolens.formats.header import Header
+from periolens.formats.names import OF_EXAM
 from periolens.formats.options import Options
 from periolens.formats.problems import Problems
 from periolens.formats.tables import text_series, typed_series
@@ -157,9 +158,11 @@ def read_covariates(
         if len(differing):
             varying.append(own)
             continue
+        # A column that the mapping made a covariate must not pass for the field it is named like.
+        name = f"{own} (covariate)" if own in (*OF_EXAM, "tooth", "status", "note") else own
         by_exam = Column(chosen.codes, [text or "" for text in chosen.values], column.labels)
         try:
-            found[own] = typed_series(
+            found[name] = typed_series(
                 Grid(grid.name, {own: by_exam}, grid.rows, grid.decimal_mark), own
             )
         except InputError:
@@ -167,7 +170,7 @@ def read_covariates(
                 f"{grid.name}: {own} was kept as text, since its commas or full stops could mark "
                 "decimals or thousands."
             )
-            found[own] = text_series(by_exam)
+            found[name] = text_series(by_exam)
     if varying:
         problems.notices.append(
             f"{grid.name}: not used, being neither a finding that Periolens knows nor one value "

@@ -11,6 +11,9 @@ from periolens.exam.exams import IDENTITY, RISK_FACTORS
 from periolens.exam.teeth import SITES
 from periolens.formats.columns import squashed
 
+COVARIATE, LEFT_OUT = "covariate", "leave out"
+"""What a column can be mapped to, besides our names."""
+
 OF_EXAM = (*IDENTITY, *RISK_FACTORS)
 STATUS_FIELDS = ("status", "is_present", "is_missing")
 PARTS = {finding.column: finding.parts for finding in FINDINGS.values() if finding.parts} | {
@@ -125,7 +128,9 @@ def suggestions(names: Iterable[str]) -> dict[str, str]:
     known = {name: meaning(name) for name in names}
     taken = {str(found) for found in known.values() if found}
     suggested = {}
-    for name in (name for name, found in known.items() if not found):
+    for name in (
+        name for name in known if not known[name] and name.lower() not in _WORDS_NOT_FIELDS
+    ):
         synonym = _match(name, _THEIR_PATTERNS)
         ours = str(synonym) if synonym else _misspelt(squashed(name), taken)
         if ours and ours not in taken:
@@ -142,14 +147,14 @@ def _misspelt(key: str, taken: set[str]) -> str | None:
 
 
 def mapped(names: Iterable[str], columns: Mapping[str, str]) -> dict[str, str]:
-    """Each name after the user's mapping; those mapped to nothing are left out."""
+    """Each name after the user's mapping; those to be left out are not in it."""
     loosely = {squashed(theirs): ours for theirs, ours in columns.items()}
     renamed = {name: columns.get(name, loosely.get(squashed(name), name)) for name in names}
     for name, ours in renamed.items():
-        if ours not in ("", name) and not meaning(ours):
+        if ours not in ("", LEFT_OUT, COVARIATE, name) and not meaning(ours):
             close = get_close_matches(ours, NAMES, n=1)
             raise InputError(
                 f"The mapping gives '{name}' the name '{ours}', which Periolens does not know. "
                 + (f"Did you mean {close[0]}?" if close else "Use names such as pd_mb or tooth.")
             )
-    return {name: ours for name, ours in renamed.items() if ours}
+    return {name: ours for name, ours in renamed.items() if ours not in ("", LEFT_OUT)}

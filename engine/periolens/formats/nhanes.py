@@ -13,6 +13,7 @@ from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats.grid import Grid
 from periolens.formats.names import meaning
 from periolens.formats.options import Options, QuestionError
+from periolens.formats.problems import counted
 from periolens.formats.sources import Source, files_of
 from periolens.formats.tables import grids_of, text_series
 from periolens.formats.values import is_blank, measurement, word
@@ -93,7 +94,9 @@ def _numbers(grid: Grid, name: str) -> np.ndarray:
             f"'{column.texts[code]}' is not a number. Use the table with NHANES's own codes."
         )
     # A table that went through pandas.read_sas has 5.4e-79 for 0.
-    return np.round(np.array(values, dtype=float), 12)[column.codes]
+    return np.array([0 if abs(it or 0) < 1e-70 else it for it in values], dtype=float).take(
+        column.codes
+    )
 
 
 def _people(grid: Grid) -> np.ndarray:
@@ -124,8 +127,8 @@ def nhanes_exams(grids: Sequence[Grid], options: Options) -> Exams:
         notices.append(f"NHANES: {n_unused:,} people have no attachment value and are not exams.")
     if n_apart := int((np.abs(depth - margin - loss) > 0).sum()):
         notices.append(
-            f"NHANES: at {n_apart:,} sites the margin disagrees with depth and attachment loss; "
-            "those two were kept."
+            f"NHANES: at {counted(n_apart, 'site')} the margin disagrees with depth and attachment "
+            "loss; those two were kept."
         )
     is_probed = ~(np.isnan(depth) & np.isnan(loss)).all(axis=2)
     status = _status(files, table, is_probed, options, notices)
@@ -136,7 +139,9 @@ def nhanes_exams(grids: Sequence[Grid], options: Options) -> Exams:
     } | _bleeding(table)
     for values in findings.values():
         values[status == Status.MISSING] = np.nan
-    return Exams.build(status, _info(table), notices=notices, **findings, **_caries(table, status))
+    return Exams.build(
+        status, person_info(table), notices=notices, **findings, **_caries(table, status)
+    )
 
 
 def _probed_people(grids: Sequence[Grid]) -> list[np.ndarray]:
@@ -208,7 +213,8 @@ def _caries(table: pd.DataFrame, status: np.ndarray) -> dict[str, np.ndarray]:
     return {name: values for name, values in found.items() if not np.isnan(values).all()}
 
 
-def _info(table: pd.DataFrame) -> pd.DataFrame:
+def person_info(table: pd.DataFrame) -> pd.DataFrame:
+    """The `info` of exams, from rows of the joined table."""
     person = table.reindex(columns=list(_PERSON))
     smoking = person["SMQ040"].map({1: "current", 2: "current", 3: "former"})
     smoking = smoking.astype("str").mask(person["SMQ020"] == 2, "never")

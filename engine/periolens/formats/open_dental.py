@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from periolens.formats import open_dental_tables as tables
 from periolens.formats.grid import Grid
 from periolens.formats.mouth_checks import BLANK, settle_blank_teeth
 from periolens.formats.open_dental_tables import SITE_VALUES, Kind
-from periolens.formats.options import Options, usage
+from periolens.formats.options import Options, QuestionError
 from periolens.formats.problems import Problems, counted
 
 _FLAGS = {"bop": 1, "sup": 2, "plaque": 4, "calculus": 8}
@@ -55,7 +56,9 @@ def open_dental_exams(grids: Sequence[Grid], options: Options, problems: Problem
     for values in findings.values():
         values[is_unread] = np.nan
     findings |= _flags(measures, findings["pd_mm"], is_unread, problems)
-    recorded = {name: values for name, values in findings.items() if not np.isnan(values).all()}
+    recorded: dict[str, Any] = {
+        name: values for name, values in findings.items() if not np.isnan(values).all()
+    }
     return Exams.build(
         status, _info(visits, tables.read_patients(grids, options, problems)), **recorded
     )
@@ -173,8 +176,12 @@ def _settle_probed_missing(
     status[is_doubtful & was_gone] = Status.IMPLANT
     status[is_unknown] = Status[answer.upper()]
     if is_unknown.any() and not options.probed_missing:
-        problems.notices.append(
-            f"Open Dental: {counted(int(is_unknown.sum()), 'tooth', 'teeth')} marked missing, yet "
-            "probed, counted as implants. If they were lost after the exam, say so with "
-            f"{usage('probed_missing')}."
+        problems.assume(
+            QuestionError.about(
+                "probed_missing",
+                "Open Dental",
+                f"{counted(int(is_unknown.sum()), 'tooth', 'teeth')} marked missing, yet probed, "
+                "counted as implants.",
+                "Were they lost after the exam instead?",
+            )
         )

@@ -33,7 +33,7 @@ CHOICES = {
 class Options:
     """The user's answers. None is no answer: the reader then asks, if the file needs one.
 
-    `columns` maps the file's column names to ours; a column mapped to "" is left out.
+    `columns` maps the file's column names to ours, to `covariate` or to `leave out`.
     `missing_codes` lists numbers that mean "not recorded": `99`, or `rec=-1` for one finding.
     `skip_bad` leaves out each exam that has a bad row.
     """
@@ -94,6 +94,14 @@ def _checked(name: str, answer: Any) -> str:
         if sorted(words) == sorted(choice.split(",")):
             return choice
     raise InputError(f"'{answer}' is not one of the choices: {usage(name)}.")
+
+
+def is_mapping(source: Source) -> bool:
+    """Whether one of some uploaded files is a saved mapping, and not a table."""
+    if not str(getattr(source, "name", source)).lower().endswith(".json"):
+        return False
+    with files_of(source)[0].open() as stream:
+        return b'"periolens_mapping"' in stream.read(1 << 20)
 
 
 def _load(source: Source) -> dict[str, Any]:

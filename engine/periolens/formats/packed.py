@@ -1,6 +1,7 @@
 """Exams at a byte a reading. A million fit in memory this way, and not as float arrays."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from periolens.exam import FINDINGS, Exams
 from periolens.formats.cells import Coded
 from periolens.formats.names import Meaning
 
-TRUSTED = {"pd": "pd_mm", "rec": "rec_mm", "cal": "cal_mm"}
+_PROBING = {"pd": "pd_mm", "rec": "rec_mm", "cal": "cal_mm"}
 
 
 def unpack(cells: dict[Meaning, Coded], name: str, rows: slice | np.ndarray) -> np.ndarray | None:
@@ -46,10 +47,12 @@ class PackedExams:
     def __getitem__(self, some: slice) -> Exams:
         rows = some if len(self.kept) == len(self.status) else self.kept[some]
         unpacked = {name: unpack(self.cells, name, rows) for name in FINDINGS}
-        findings = {name: values for name, values in unpacked.items() if values is not None}
-        if self.trust and findings.keys() >= set(TRUSTED.values()):
-            first, second = (findings[TRUSTED[field]] for field in self.trust.split(","))
-            third = next(name for field, name in TRUSTED.items() if field not in self.trust)
+        findings: dict[str, Any] = {
+            name: values for name, values in unpacked.items() if values is not None
+        }
+        if self.trust and findings.keys() >= set(_PROBING.values()):
+            first, second = (findings[_PROBING[field]] for field in self.trust.split(","))
+            third = next(name for field, name in _PROBING.items() if field not in self.trust)
             findings[third][~np.isnan(first + second)] = np.nan
         notes = self.cells.get(Meaning("note"))
         note = np.where(pd.isna(notes[rows]), "", notes[rows]) if notes else ""

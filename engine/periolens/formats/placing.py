@@ -58,7 +58,9 @@ class Placer:
             remedy = "The tooth is blank. Give its number, or remove the row."
             self.problems.add(self.grid, np.flatnonzero(np.isin(column.codes, blanks)), own, remedy)
         tooth = np.nan_to_num(teeth.values, nan=-1).astype(np.int8)[teeth.codes]
-        cell = self.exams.of_row.astype(np.min_scalar_type(-self.exams.count * 32 * 8)) * 32
+        cell: np.ndarray = (
+            self.exams.of_row.astype(np.min_scalar_type(-self.exams.count * 32 * 8)) * 32
+        )
         cell += tooth
         cell[tooth < 0] = -1
         return cell

@@ -7,6 +7,7 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.grid import Grid
+from periolens.formats.options import QuestionError
 
 MAX_LISTED = 100_000
 _IN_MESSAGE = 10
@@ -30,6 +31,7 @@ class Problems:
         self.count = 0
         self.n_left_out = 0
         self.notices: list[str] = []
+        self.assumed: list[QuestionError] = []
         self.suspected_codes: set[str] = set()
         self._listed: list[tuple[str, int, str, str]] = []
         self._is_bad: dict[Grid, np.ndarray] = {}
@@ -49,6 +51,11 @@ class Problems:
         for place, row in enumerate(rows[: MAX_LISTED - len(self._listed)].tolist()):
             name, text = (it if isinstance(it, str) else it(place) for it in (column, problem))
             self._listed.append((grid.name, int(grid.rows[row]), name, text))
+
+    def assume(self, question: QuestionError) -> None:
+        """A question that has a usual answer, which was taken."""
+        self.assumed.append(question)
+        self.notices.append(str(question))
 
     def is_bad(self, grid: Grid) -> np.ndarray:
         """Which of a grid's rows have a fault."""

@@ -1,0 +1,50 @@
+"""`periolens score`, from start to exit, beside a Python process that only reads the file."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from benchmarks.timing import Comparison, seconds
+from periolens.formats.tooth_table import to_tooth_table
+from periolens.formats.write import write_table
+from periolens.profiles.simulate import simulate
+
+PERIOLENS = shutil.which("periolens", path=Path(sys.executable).parent)
+
+
+def write_cohort(path, n_exams):
+    """Simulated mouths with every index, repeated under new patient numbers."""
+    some = to_tooth_table(simulate(min(n_exams, 2000)))
+    size = len(some) // 32
+    parts = (
+        some.assign(patient=np.repeat(np.arange(start, start + size), 32))
+        for start in range(0, n_exams, size)
+    )
+    write_table(parts, path)
+    return path
+
+
+def timed(*command, repeats):
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+
+
+def comparisons():
+    with TemporaryDirectory() as folder:
+        files = {n: write_cohort(Path(folder, f"{n}.csv"), n) for n in (1, 10_000, 100_000)}
+        one = timed(PERIOLENS, "score", files[1], repeats=5)
+        start = timed(sys.executable, "-c", "import pandas", repeats=5)
+        yield Comparison("`periolens score`, one mouth", one, "`import pandas`", start, 1 / 1.5)
+
+        job = "`periolens score`, 100,000 exams"
+        many = timed(PERIOLENS, "score", files[100_000], repeats=2)
+        read = "import pandas, sys; pandas.read_csv(sys.argv[1])"
+        peer = timed(sys.executable, "-c", read, files[100_000], repeats=2)
+        size = f"{files[100_000].stat().st_size / 1e6:.0f} MB of CSV"
+        yield Comparison(job, many, "`pandas.read_csv` alone", peer, 1 / 1.25, size)
+
+        tenth = timed(PERIOLENS, "score", files[10_000], repeats=3)
+        yield Comparison(job, many, "ten times its time on 10,000", 10 * tenth, 10 / 11)
