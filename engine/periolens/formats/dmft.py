@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
-from periolens.formats.nhanes import _info, read_nhanes_table
+from periolens.formats.nhanes import person_info, read_nhanes_table
 from periolens.formats.sources import Source
 
 TEETH = np.array([*range(2, 16), *range(18, 32)])
@@ -15,7 +15,7 @@ _IS_SECOND_MOLAR = np.isin(TEETH, [2, 15, 18, 31])
 def read_caries_counts(*sources: Source) -> pd.DataFrame:
     """A row for each person with a count: `DMFT`, `dmft`, and what the other tables say of them."""
     table = read_nhanes_table(*sources)
-    return caries_counts(table).dropna(how="all").join(_info(table)).reset_index(drop=True)
+    return caries_counts(table).dropna(how="all").join(person_info(table)).reset_index(drop=True)
 
 
 def caries_counts(table: pd.DataFrame) -> pd.DataFrame:
