@@ -12,8 +12,11 @@ from periolens.trees.tree import Fork, Leaf, Path, Tree
 from periolens.trees.wording import question, risk_text, rule, value_text
 
 _ROW_PX = 48
-_LIT_LINE = {"color": "#2A9DA6", "width": 4}
-_LINE = {"color": "#98A1AA", "width": 1.25}
+_LINES = {
+    "unlit": {"color": "#98A1AA", "width": 1.25},
+    "possible": {"color": "#2A9DA6", "width": 2.5, "dash": "dot"},
+    "certain": {"color": "#2A9DA6", "width": 4},
+}
 _LIT_BOX = {"bgcolor": PALETTE["primary"], "font": {"color": "#FFFFFF", "size": 13}}
 _BOX = {"bgcolor": "#E6EAED", "font": {"color": "#1D2730", "size": 13}}
 
@@ -30,7 +33,7 @@ def tree_figure(
         lit = tree.place_one(values).possible[0]
     lit_paths = [_turns(path) for path, on in zip(tree.paths, lit, strict=True) if on]
     places = _places(tree)
-    lines: dict[str, list[tuple[Any, Any]]] = {"unlit": [], "solid": [], "dot": []}
+    lines: dict[str, list[tuple[Any, Any]]] = {style: [] for style in _LINES}
     notes = []
     for path, node in tree.nodes:
         turns = _turns(path)
@@ -38,7 +41,7 @@ def tree_figure(
         x, y = places[turns]
         if path:
             from_x, from_y = places[turns[:-1]]
-            style = "unlit" if not n_lit else "solid" if n_lit == len(lit_paths) else "dot"
+            style = "unlit" if not n_lit else "certain" if n_lit == len(lit_paths) else "possible"
             lines[style] += [(from_x, from_y), (from_x, y), (x, y), (None, None)]
             notes.append(_answer(turns[-1], from_x, y))
         if isinstance(node, Leaf):
@@ -53,8 +56,8 @@ def tree_figure(
         height=_ROW_PX * len(tree.leaves) + 20,
         annotations=notes,
         showlegend=False,
-        margin={"l": 0, "r": 250 if has_counts else 125, "t": 10, "b": 10},
-        xaxis=hidden | {"range": [-0.04, 1]},
+        margin={"l": 12, "r": 250 if has_counts else 125, "t": 10, "b": 10},
+        xaxis=hidden | {"range": [-0.06, 1]},
         yaxis=hidden | {"range": [len(tree.leaves) - 0.5, -0.5]},
     )
 
@@ -76,8 +79,7 @@ def _places(tree: Tree) -> dict[tuple[bool, ...], tuple[float, float]]:
 
 def _line(points: list[tuple[Any, Any]], style: str) -> go.Scatter:
     x, y = zip(*points, strict=True)
-    line = _LINE if style == "unlit" else _LIT_LINE | {"dash": style}
-    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")
+    return go.Scatter(x=x, y=y, mode="lines", line=_LINES[style], name=style, hoverinfo="skip")
 
 
 def _note(text: str, x: float, y: float) -> dict[str, Any]:

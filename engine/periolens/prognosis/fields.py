@@ -57,7 +57,7 @@ def _word_of_patient(column: str) -> _Reader:
 
 _READERS: dict[Predictor, _Reader] = {
     _number("bone_loss", "Bone loss", "%", 0, 100): lambda exams: exams.bone_loss_pct,
-    replace(_yes_no("furcation", "Furcation involved"), limits=(0, 3)): _furcation,
+    replace(_yes_no("furcation", "Furcation involvement"), limits=(0, 3)): _furcation,
     _yes_no("abutment", "Abutment"): lambda exams: np.minimum(exams.abutment, 1),
     _number("mobility", "Mobility", "", 0, 3): lambda exams: exams.mobility,
     _number("vertical_defect", "Vertical defect", " mm", 0, 30): lambda exams: (

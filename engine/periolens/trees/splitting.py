@@ -125,7 +125,7 @@ class Candidate:
             first = of_teeth <= cut
             return self.teeth.log_likelihood(first) + self.teeth.log_likelihood(~first)
 
-        best = cuts[0] if len(cuts) == 1 else max(cuts, key=fit)
+        best = cuts[0] if len(cuts) == 1 else max(cuts.tolist(), key=fit)
         return self.values[self.order[: best + 1]], of_teeth <= best
 
     def _rough_gain(self) -> np.ndarray:

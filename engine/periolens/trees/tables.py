@@ -6,7 +6,7 @@ from periolens.trees.cross_validation import MEASURES, CrossValidation
 from periolens.trees.leaves import is_off
 from periolens.trees.result import TreeFit
 from periolens.trees.selection import Selection
-from periolens.trees.tree import Tree
+from periolens.trees.tree import Leaf, Tree
 from periolens.trees.validation import Validation
 from periolens.trees.wording import horizon_text, risk_text, rule
 
@@ -59,11 +59,15 @@ def leaves_in_words(tree: Tree) -> pd.DataFrame:
 
 
 def checked_leaves_in_words(tree: Tree) -> pd.DataFrame:
-    verdicts = [
-        ("too low" if leaf.risk < (leaf.observed or 0) else "too high") if is_off(leaf) else ""
-        for leaf in tree.leaves
-    ]
-    return leaves_in_words(tree).assign(**{"Risk is": verdicts})
+    return leaves_in_words(tree).assign(Check=list(map(_verdict, tree.leaves)))
+
+
+def _verdict(leaf: Leaf) -> str:
+    if leaf.observed is None:
+        return ""
+    if not is_off(leaf):
+        return "consistent"
+    return "risk too low" if leaf.risk < leaf.observed else "risk too high"
 
 
 def selection_in_words(selection: Selection) -> pd.DataFrame:

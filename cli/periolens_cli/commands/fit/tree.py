@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from periolens.errors import InputError
 from periolens_cli import tree_options as shared
 from periolens_cli.output import notice, print_json, print_table, progress_bar
 
@@ -47,6 +48,8 @@ def run(
     from periolens.trees.result import TreeWarning
     from periolens.trees.storage import tree_to_json
 
+    if save is not None and not save.parent.is_dir():  # Known now, and not after a long fit.
+        raise InputError(f"The tree cannot be saved: there is no folder {save.parent}.")
     orders = shared.assignments(ordered or [], "--ordered defect=shallow,moderate,deep")
     with progress_bar() as progress, warnings.catch_warnings(action="ignore", category=TreeWarning):
         fit = fit_tree(

@@ -7,7 +7,6 @@ import streamlit as st
 from periolens.figures.tree import tree_figure
 from periolens.trees.predictors import Predictor
 from periolens.trees.tree import Tree
-from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.prognosis.verdict import show_verdict
 
@@ -19,11 +18,12 @@ def show_explorer(tree: Tree) -> None:
         st.caption("Nothing here touches a record. Leave a value blank if it is not known.")
     with drawing:
         show_verdict("A tooth like this", tree, values, verb="enter")
-        show_figure(tree_figure(tree, values), "prognosis-tree")
+        is_blank = all(value is None for value in values.values())
+        show_figure(tree_figure(tree, None if is_blank else values), "prognosis-tree")
 
 
 def _ask(predictor: Predictor) -> Any:
-    title = plain(predictor.title + (f" ({predictor.unit.strip()})" if predictor.unit else ""))
+    title = predictor.title + (f" ({predictor.unit.strip()})" if predictor.unit else "")
     key = f"explore:{predictor.name}:{predictor.kind}"
     if predictor.levels:
         return st.selectbox(title, predictor.levels, None, key=key, placeholder="Not known")

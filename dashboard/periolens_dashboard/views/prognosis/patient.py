@@ -22,6 +22,8 @@ from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.prognosis.verdict import show_verdict
 
+_OUTSIDE = "Third molars and implants are outside the model."
+
 
 def show_patient(tree: Tree) -> None:
     exam = state.open_exam()
@@ -33,7 +35,10 @@ def show_patient(tree: Tree) -> None:
         return
     visits = _visits_until_now(exam)
     baseline = next((each for each in reversed(visits) if each.kind == BASELINE), visits[0])
-    mouth, detail = st.columns([11, 9], gap="medium")
+    if not (baseline.exam.present & ~IS_THIRD_MOLAR).any():
+        st.info("The baseline chart has no tooth to give a risk for. " + _OUTSIDE)
+        return
+    mouth, detail = st.columns([3, 2], gap="medium")
     with mouth:
         headline, chart = st.container(), st.container()
         estimate = _offer_estimate(baseline.exam, tree, Additions.of(visits).estimate_bone_loss)
@@ -43,6 +48,7 @@ def show_patient(tree: Tree) -> None:
         with chart:
             tooth = _show_arches(found, baseline.exam)
         _show_needs(found, baseline.exam)
+        _list_risks(found)
     with detail:
         _show_tooth(found, baseline.exam, tooth)
 
@@ -129,6 +135,18 @@ def _show_needs(found: Prognosis, exam: Exams) -> None:
         st.caption(f"Not examined, and so not counted: {_teeth(unexamined)}.")
 
 
+def _list_risks(found: Prognosis) -> None:
+    lines = []
+    for risk in np.unique(found.risk[found.group > 0])[::-1]:
+        teeth = found.risk[0] == risk
+        names = [
+            "≈" * found.estimated[0, tooth].item() + tooth_name(tooth, state.numbering())
+            for tooth in np.flatnonzero(teeth)
+        ]
+        lines.append(f"**{risk_text(risk)}** ({of_100(risk)}): {', '.join(names)}")
+    st.markdown("  \n".join(lines))
+
+
 def _teeth(marked: np.ndarray) -> str:
     return teeth_named(marked, state.numbering())
 
@@ -142,7 +160,6 @@ def _show_tooth(found: Prognosis, exam: Exams, tooth: int) -> None:
     else:
         st.subheader(f"{name}: no risk given", anchor=False)
         is_outside = exam.present[0, tooth] or exam.status[0, tooth] == Status.IMPLANT
-        outside = "Third molars and implants are outside the model."
-        st.markdown(outside if is_outside else "It is not charted as present.")
+        st.markdown(_OUTSIDE if is_outside else "It is not charted as present.")
     figure = tree_figure(found.tree, values, estimated=["bone_loss"] * is_estimated)
     show_figure(figure, "prognosis-tree")

@@ -23,8 +23,6 @@ def show() -> None:
         if table is None:
             _introduce()
             return
-        if table.attrs.get("simulated"):
-            st.caption("Simulated patients, whose teeth are lost as the published tree says.")
         if columns is None:
             st.info("Choose the columns for the loss and the patient, and the number of years.")
             return
@@ -46,7 +44,9 @@ def _table() -> pd.DataFrame | None:
         _use(uploaded)
     table: pd.DataFrame | None = st.session_state.get("trees_table")
     if table is not None:
-        st.caption(f"{plain(table.attrs.get('file', 'Table'))}: {len(table):,} rows")
+        st.markdown(f"**{plain(table.attrs.get('file', 'Table'))}**: {len(table):,} rows")
+        if table.attrs.get("simulated"):
+            st.caption("Its teeth are lost as the published tree says.")
     return table
 
 
@@ -66,6 +66,6 @@ def _introduce() -> None:
     )
     if st.button("Use a simulated example", type="primary"):
         example = example_follow_up()
-        example.attrs = {"file": "Simulated example", "simulated": True}
+        example.attrs = {"file": "Simulated patients", "simulated": True}
         _use(example)
         st.rerun()

@@ -1,5 +1,6 @@
 """The choices for a fit, and the job that runs it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -23,23 +24,26 @@ def ask_and_fit(table: pd.DataFrame, columns: Columns) -> TreeFit | None:
     free = [name for name in table if name not in vars(columns).values()]
     # A clinic's table may hold columns that give the outcome away, so none is chosen unasked.
     start = [name for name in free if squashed(name) != "tooth" and table.attrs.get("simulated")]
-    predictors = st.multiselect(
-        "Findings at the baseline to try", free, start, **kept("predictors")
-    )
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        predictors = st.multiselect("Baseline findings to try", free, start, **kept("predictors"))
         is_asked = st.button("Fit the tree", type="primary", disabled=not predictors)
         with st.popover("Settings"):
-            settings = _ask_settings()
-        with st.popover("Categories"):
-            settings |= _ask_kinds(table, predictors)
+            method, kinds = st.columns(2, width=560)
+            with method:
+                settings = _ask_settings()
+            with kinds:
+                settings |= _ask_kinds(table, predictors)
     name = f"Tree from {table.attrs.get('file', 'your table')}"
-    choices = vars(columns) | settings | {"predictors": predictors, "name": name}
+    choices: dict[str, Any] = vars(columns) | settings | {"predictors": predictors, "name": name}
     if is_asked:
         st.session_state["trees_fitted_with"] = choices
         start_job(JOB, partial(fit_tree, table, **choices))
     fit: TreeFit | None = job_result(JOB)
     if fit is not None and choices != st.session_state["trees_fitted_with"]:
         st.info("Your choices have changed since this tree was fitted. Fit it again to use them.")
+    if fit is not None and table.attrs.get("simulated"):
+        about = f"Of simulated patients: not for real ones. {fit.tree.about}"
+        return replace(fit, tree=replace(fit.tree, about=about))
     return fit
 
 
@@ -64,7 +68,7 @@ def _ask_settings() -> dict[str, Any]:
 def _ask_kinds(table: pd.DataFrame, predictors: list[str]) -> dict[str, Any]:
     numbers = [name for name in predictors if table[name].dtype.kind in "iuf"]
     codes = st.multiselect("Numbers that are only codes", numbers, **kept("unordered"))
-    ordered = {}
+    ordered: dict[str, list[str]] = {}
     for name in predictors:
         if name not in numbers and 2 < table[name].nunique() <= MOST_LEVELS:
             levels = sorted(map(str, table[name].dropna().unique()))

@@ -1,5 +1,6 @@
 """A fitted tree: how good it is, its drawing, and the details a click away."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
@@ -29,7 +30,7 @@ def show_fit(fit: TreeFit) -> None:
     st.markdown(tables.sample_text(fit))
     for notice in fit.notices:
         st.warning(plain(notice))
-    parts = {
+    parts: dict[str, Callable[[], None]] = {
         "Tree": lambda: _show_tree(fit),
         "Leaves": lambda: _show_leaves(fit),
         "Stability": lambda: _show_selection(fit.selection),

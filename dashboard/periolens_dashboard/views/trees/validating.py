@@ -27,7 +27,7 @@ def show_validation(table: pd.DataFrame, columns: Columns) -> None:
         tree = PUBLISHED if file is None else tree_from_json(file.getvalue(), file.name)
         with st.popover("Match columns"):
             inputs = {
-                name: ask_column(table, f"Column for {plain(predictor.title)}", name)
+                name: ask_column(table, plain(predictor.title), name)
                 for name, predictor in tree.used.items()
             }
     matched = {name: column for name, column in inputs.items() if column is not None}

@@ -1,0 +1,69 @@
+"""The Prognosis page for a patient in the records."""
+
+import datetime as dt
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from periolens.exam import Exams, Status
+from periolens.records.database import open_records
+from periolens.records.patients import add_patient
+from periolens.records.visits import get_visit, start_visit
+from periolens_dashboard.state import OpenChart
+
+PAGE = "from periolens_dashboard.views.prognosis import show; show()"
+
+
+@pytest.fixture(autouse=True)
+def without_the_widget(monkeypatch):
+    """AppTest cannot run a component; the browser tests click the real one."""
+    monkeypatch.setattr(
+        "periolens_dashboard.views.prognosis.patient.show_chart", lambda *_, **__: None
+    )
+
+
+def mouth(status=(Status.PRESENT,) * 32, **findings):
+    info = pd.DataFrame({"diabetes": [0]})
+    return Exams.build(status, info, tooth_furcation=0, abutment=0, **findings)
+
+
+def opened(chart):
+    app = AppTest.from_string(PAGE, default_timeout=60)
+    app.session_state["open_chart"] = chart
+    app.run()
+    assert not app.exception
+    return app
+
+
+def test_a_later_visit_shows_the_baselines_risks_as_that():
+    records = open_records()
+    patient = add_patient(records, "7")
+    start_visit(records, patient.id, dt.date(2020, 1, 2), "baseline", mouth(bone_loss_pct=70))
+    later = mouth(np.where(np.arange(32) == 2, Status.MISSING, Status.PRESENT), bone_loss_pct=10)
+    app = opened(
+        OpenChart.of(start_visit(records, patient.id, dt.date(2023, 1, 2), "maintenance", later))
+    )
+    assert app.subheader[0].value == "Expected loss: 6.2 of 28 teeth within 10 years"
+    assert "baseline visit of 2020" in app.markdown[0].value
+    assert "Lost since then: 1 tooth" in app.markdown[0].value
+
+
+def test_one_click_estimates_bone_loss_marks_it_and_is_kept_with_the_visit():
+    records = open_records()
+    patient = add_patient(records, "7")
+    visit = start_visit(records, patient.id, dt.date(2020, 1, 2), "baseline", mouth(cal_mm=15))
+    app = opened(OpenChart.of(visit))
+    assert "0.6 to 6.2 of 28 teeth" in app.subheader[0].value
+    assert "record: bone loss (28 teeth)" in app.warning[0].value
+    app.toggle[0].set_value(True).run()
+    assert "≈ 6.2 of 28 teeth" in app.subheader[0].value
+    assert app.subheader[1].value.endswith("22.3%, estimated")
+    assert get_visit(records, visit.id).additions == {"estimate_bone_loss": True}
+
+
+def test_a_mouth_of_implants_gets_no_number():
+    app = opened(OpenChart(mouth([Status.IMPLANT] * 32)))
+    assert not app.subheader
+    assert "outside the model" in app.info[0].value
