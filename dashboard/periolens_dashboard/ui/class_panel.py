@@ -102,7 +102,10 @@ def _tooth_mix(headline: Headline) -> str:
         f"{escape(entry.name)}</span> "
         for entry in headline.tpc_mix
     )
-    return f'<h6>Tooth classes (TPC)</h6>{bars}<p class="legend">{legend}</p>'
+    source = (
+        headline.typical_source and f" <small>typical: {escape(headline.typical_source)}</small>"
+    )
+    return f'<h6>Tooth classes (TPC){source}</h6>{bars}<p class="legend">{legend}</p>'
 
 
 def _stack(label: str, mix: Sequence[ClassShare]) -> str:

@@ -77,7 +77,7 @@ def title(diagnosis: Suggestion) -> str:
         {"health": "periodontal health", "non-case": "no periodontitis"}.get(case)
         or f"{extent} {case}".strip(),
         stage and f"stage {stage}{' or IV' * diagnosis.may_be_iv}",
-        grade and f"grade {grade}{' by default' * (diagnosis.grade.source == 'default')}",
+        grade and f"grade {grade}{' by default' * diagnosis.grade.is_default}",
     ]
     text = ", ".join(filter(None, words))
     assumed = " (recession assumed)" * any(finding.assumed for finding in findings)
@@ -89,11 +89,9 @@ def _rank(name: str, finding: Finding) -> int:
 
 
 def _carried(part: _Part, origin: str) -> _Part:
-    source = part.finding.source
-    if source.startswith("carried") or not part.finding.value:
+    if part.finding.carried_from or not part.finding.value:
         return part
-    how = f"carried forward from {origin}" + f", {source}" * (source != "suggested")
-    return replace(part, finding=replace(part.finding, source=how))
+    return replace(part, finding=replace(part.finding, carried_from=origin))
 
 
 def _raised(parts: dict[str, _Part], now: Suggestion) -> dict[str, _Part]:
@@ -101,20 +99,23 @@ def _raised(parts: dict[str, _Part], now: Suggestion) -> dict[str, _Part]:
     if _rank("case", own["case"]) < 0 and _rank("case", parts["case"].finding) < 0:
         # Health and gingivitis come and go, so nothing of them is carried.
         return {name: _Part(own[name]) for name in parts}
-    # The extent belongs to its stage: generalised stage II does not make stage III generalised.
-    stage_step = _rank("stage", own["stage"]) - parts["stage"].peak
-    if stage_step > 0:
-        parts = parts | {"extent": _Part()}
-    elif stage_step < 0:
+    stage = parts["stage"]
+    if _rises("stage", stage, own["stage"]):
+        # The extent belongs to its stage: generalised stage II does not make stage III generalised.
+        was_case = _rank("case", parts["case"].finding) == 0
+        parts = parts | dict.fromkeys(["extent"] if was_case else parts, _Part())
+    elif own["stage"].value != stage.finding.value:
         own["extent"] = NO_FINDING
-    if stage_step > 0 and _rank("case", parts["case"].finding) < 0:
-        parts = dict.fromkeys(parts, _Part())
     return {name: _higher(name, part, own[name]) for name, part in parts.items()}
+
+
+def _rises(name: str, part: _Part, own: Finding) -> bool:
+    return _rank(name, own) > max(part.peak, _rank(name, part.finding))
 
 
 def _higher(name: str, part: _Part, own: Finding) -> _Part:
     rank = _rank(name, own)
-    if rank > max(part.peak, _rank(name, part.finding)) or not part.finding.value:
+    if _rises(name, part, own) or (own.reason and not part.finding.value):
         return _Part(own, rank)
     if part.finding.assumed and not own.assumed and own.value == part.finding.value:
         return replace(part, finding=own)
@@ -128,23 +129,19 @@ def _overridden(parts: dict[str, _Part], override: Mapping[str, Any]) -> dict[st
     for name, value in values.items():
         replaced = parts[name].finding.value or "nothing"
         reason = f"{override['reason']} (in place of {replaced})"
-        parts = parts | {
-            name: _Part(Finding(value, reason, "set by the clinician"), parts[name].peak)
-        }
+        parts = parts | {name: _Part(Finding(value, reason, is_override=True), parts[name].peak)}
     return parts
 
 
 def _concluded(found: dict[str, Finding], now: Suggestion, additions: Additions) -> Suggestion:
     if found["case"].value != "periodontitis":
         return Suggestion(found["case"])
+    unknown = Finding(reason="the chart does not show it")
+    found = {name: finding if finding.reason else unknown for name, finding in found.items()}
     if not found["grade"].value:
-        found["grade"] = replace(found["grade"], value=_DEFAULT_GRADE, source="default")
+        found["grade"] = replace(found["grade"], value=_DEFAULT_GRADE, is_default=True)
     stage = found["stage"]
-    if (
-        stage.value == "III"
-        and additions.complex_rehabilitation
-        and "clinician" not in stage.source
-    ):
+    if stage.value == "III" and additions.complex_rehabilitation and not stage.is_override:
         found["stage"] = Finding("IV", REHABILITATION_NEEDED)
-    is_open = found["stage"].value == "III" and "clinician" not in stage.source
+    is_open = found["stage"].value == "III" and not stage.is_override
     return Suggestion(**found, question=now.question * is_open, may_be_iv=now.may_be_iv and is_open)

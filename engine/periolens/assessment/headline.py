@@ -7,16 +7,16 @@ import numpy as np
 from periolens.assessment.caveats import NO_CLASS, PROVISIONAL, Caveat
 from periolens.assessment.scores import DEEP_POCKET_MM, Scores, score
 from periolens.assessment.tables import model_label, tooth_caveats
+from periolens.assessment.tooth_mix import mix_of, typical_mix
 from periolens.assessment.wording import counted, listed, mm, site_named, teeth_named
-from periolens.clinical.cdc_aap import CATEGORIES, MILD, MODERATE
+from periolens.clinical.cdc_aap import CATEGORIES, NONE, SEVERE
 from periolens.clinical.dentition import counted_teeth, named, on_teeth, unexamined_teeth
 from periolens.clinical.implants import HEALTH, implant_conditions
 from periolens.exam import Exams, Status
 from periolens.exam.sites import highest
-from periolens.exam.teeth import INTERPROXIMAL, Numbering, tooth_name
+from periolens.exam.teeth import INTERPROXIMAL, POSITION, Numbering, tooth_name
 from periolens.profiles.items import INDICES
 from periolens.profiles.model import PersonModel, ToothModel
-from periolens.profiles.published import TPC_PCT_WITHIN_PPC
 
 INDEX_WORDS = {
     "present": "teeth",
@@ -78,7 +78,7 @@ class Headline:
     tpc : tuple of str
         A letter for each of the 32 teeth, or empty text.
     typical_mix : tuple of ClassShare
-        The mix of TPCs typical of the class; empty where none is known.
+        The mix of TPCs typical of the class; empty for classes other than the paper's.
     """
 
     ppc: ClassShare | None
@@ -101,6 +101,7 @@ class Headline:
     tpc: tuple[str, ...]
     tpc_mix: tuple[ClassShare, ...]
     typical_mix: tuple[ClassShare, ...]
+    typical_source: str
     model: str
     is_reconstruction: bool
 
@@ -134,6 +135,9 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
     is_shown = not waiting
     wanted = _recession_wanted(exam)
     used = dict(zip(INDICES, scores.observed[0], strict=True))
+    typical, typical_source = (
+        _typical_mix(scores) if is_shown and model.has_paper_classes else ((), "")
+    )
     return Headline(
         ppc=classes[ppc] if is_shown else None,
         waiting=waiting,
@@ -154,7 +158,8 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
         request=f"Record recession at {teeth_named(wanted, numbering)} first." * bool(wanted.any()),
         tpc=tuple(named(scores.tooth_model.letters, scores.tpc[0])),
         tpc_mix=_tooth_mix(scores),
-        typical_mix=_typical_mix(scores) if is_shown else (),
+        typical_mix=typical,
+        typical_source=typical_source,
         model=model_label(model),
         is_reconstruction=model.is_reconstruction,
     )
@@ -176,17 +181,11 @@ def _category(scores: Scores) -> str:
     code = scores.cdc_aap[0]
     if code < 0:
         return "undetermined"
-    if scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED)[0] and code < MILD:
-        return "none on the teeth probed"
-    could_rise = (
-        Caveat.AT_LEAST_MILD,
-        Caveat.AT_LEAST_MODERATE,
-        Caveat.UNEXAMINED,
-        Caveat.UNPROBED,
-    )
-    at_least = "at least " if scores.has(*could_rise)[0] and code <= MODERATE else ""
-    assumed = " (recession assumed)" if scores.has(Caveat.ASSUMED)[0] else ""
-    return f"{at_least}{CATEGORIES[code]}{assumed}"
+    words = CATEGORIES[code]
+    could_rise = scores.has(Caveat.AT_LEAST_MILD, Caveat.AT_LEAST_MODERATE)[0]
+    if could_rise or scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED)[0]:
+        words = {NONE: "none on the teeth probed", SEVERE: words}.get(code, f"at least {words}")
+    return f"{words} (recession assumed)" if scores.has(Caveat.ASSUMED)[0] else words
 
 
 def _pockets(exam: Exams, numbering: Numbering) -> tuple[Pocket, ...]:
@@ -242,24 +241,20 @@ def _coverage(exam: Exams) -> str:
 
 
 def _recession_wanted(exam: Exams) -> np.ndarray:
-    """The deepest teeth without a measured loss: the likeliest to cross a threshold."""
+    """The deepest teeth without a measured loss, from the back: the likeliest to have lost most."""
     measured = highest(np.where(exam.rec_assumed == 1, np.nan, exam.cal_mm), INTERPROXIMAL)
     lacking = counted_teeth(exam) & np.isnan(measured)
     depth = on_teeth(highest(exam.pd_mm, INTERPROXIMAL), lacking)[0]
     wanted = np.zeros(32, dtype=bool)
-    wanted[np.argsort(-depth, stable=True)[:_MOST_NAMED]] = True
+    wanted[np.lexsort([-POSITION, -depth])[:_MOST_NAMED]] = True
     return np.asarray(wanted & ~np.isnan(depth))
 
 
 def _tooth_mix(scores: Scores) -> tuple[ClassShare, ...]:
     codes, model = scores.tpc[scores.tpc >= 0], scores.tooth_model
-    counts = np.bincount(codes, minlength=len(model.letters))
-    return _shares(model, counts / len(codes)) if len(codes) else ()
+    return _shares(model, mix_of(codes, model)) if len(codes) else ()
 
 
-def _typical_mix(scores: Scores) -> tuple[ClassShare, ...]:
-    if not (scores.model.has_paper_classes and scores.tooth_model.has_paper_classes):
-        return ()
-    published = TPC_PCT_WITHIN_PPC.get(scores.model.letters[scores.ppc[0]], {})
-    shares = np.array([published.get(letter, 0) for letter in scores.tooth_model.letters]) / 100
-    return _shares(scores.tooth_model, shares) if published else ()
+def _typical_mix(scores: Scores) -> tuple[tuple[ClassShare, ...], str]:
+    shares, source = typical_mix(scores.model.letters[scores.ppc[0]], scores.tooth_model)
+    return _shares(scores.tooth_model, shares), source

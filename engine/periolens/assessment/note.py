@@ -10,10 +10,9 @@ _MOST_SITES = 20
 def visit_note(summary: Summary) -> str:
     diagnosis, risk = summary["diagnosis"], summary["risk"]
     visit = " ".join(filter(None, ("Periodontal", summary["kind"], summary["date"])))
-    source = "with the clinician's override" if diagnosis["is_overridden"] else "suggested"
     lines = [
         f"{visit} (tooth numbers: {summary['numbering']}).",
-        f"2017 classification, {source}: {diagnosis['title']}.",
+        f"2017 classification ({diagnosis['source']}): {diagnosis['title']}.",
         *(f"  {p['label']} {p['value']}: {p['detail']}." for p in diagnosis["parts"]),
         diagnosis["doubt"],
         diagnosis["status"] and f"Status: {diagnosis['status']}.",
@@ -29,17 +28,17 @@ def visit_note(summary: Summary) -> str:
 
 
 def open_site_words(comparison: Comparison, most: int = _MOST_SITES) -> list[str]:
-    """Such as "3 MB 6 mm bleeding", from the deepest; past `most` they are only counted."""
+    """Such as "3 MB: 6 mm, bleeding", from the deepest; past `most` they are only counted."""
     sites = comparison["open_sites"]
     words = [
-        f"{s['place']} {s['now_mm']:g} mm{' bleeding' * s['bleeds']}{' (new)' * s['is_new']}"
+        f"{s['place']}: {s['now_mm']:g} mm{', bleeding' * s['bleeds']}{', new' * s['is_new']}"
         for s in sites[:most]
     ]
     return words + [f"and {len(sites) - most} more"] * (len(sites) > most)
 
 
 def _progress(comparison: Comparison) -> str:
-    sites = ", ".join(open_site_words(comparison))
+    sites = "; ".join(open_site_words(comparison))
     remaining = f" Open: {sites}." if sites else ""
     return f"Since {comparison['since']}: {comparison['lead']}.{remaining}"
 

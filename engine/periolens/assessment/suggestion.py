@@ -16,6 +16,7 @@ from periolens.clinical.dentition import (
 from periolens.clinical.grading import GRADES, UNKNOWN, Grading, grading
 from periolens.clinical.measures import bleeding_share, sites_at_least
 from periolens.clinical.staging import (
+    CASES,
     PERIODONTITIS,
     STAGES,
     Staging,
@@ -36,8 +37,10 @@ class Finding:
 
     value: str = ""
     reason: str = ""
-    source: str = "suggested"
     assumed: bool = False
+    is_override: bool = False
+    is_default: bool = False
+    carried_from: str = ""
 
 
 NO_FINDING = Finding()
@@ -53,6 +56,10 @@ class Suggestion:
     grade: Finding = NO_FINDING
     question: str = ""
     may_be_iv: bool = False
+
+    @property
+    def is_periodontitis(self) -> bool:
+        return self.case.value == CASES[PERIODONTITIS]
 
 
 def suggest(exam: Exams, additions: Additions, numbering: Numbering) -> Suggestion:

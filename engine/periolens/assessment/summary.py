@@ -16,8 +16,8 @@ from periolens.assessment.numbers import (
 )
 from periolens.assessment.outlook import Outlook, outlook
 from periolens.assessment.profile import Profile, profile
-from periolens.assessment.scores import score
-from periolens.assessment.suggestion import Finding
+from periolens.assessment.scores import Scores, score
+from periolens.assessment.suggestion import Finding, Suggestion
 from periolens.assessment.tables import model_label
 from periolens.assessment.visit import BASELINE, Additions, Visit, visit_label
 from periolens.assessment.wording import listed
@@ -34,11 +34,11 @@ class Diagnosis(TypedDict):
     """`parts` holds the case, and for periodontitis its stage, extent and grade."""
 
     title: str
+    source: str
     parts: list[Line]
     doubt: str
     question: str
     status: str
-    is_overridden: bool
 
 
 class Summary(TypedDict):
@@ -78,15 +78,11 @@ def summarise(
     visits = [*(before for before in earlier if before.exam.status.any()), visit]
     probed = [before.exam for before in earlier if before.exam.recorded("pd_mm")]
     scores = score(exam, model=model, tooth_model=tooth_model, stability=True)
-    is_partial = bool(scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED, Caveat.FEWER_SITES)[0])
-    lacks_loss = bool(scores.has(Caveat.PART_LOSS)[0])
     is_treated = visit.kind != BASELINE
     exams = [each.exam for each in visits]
     implants = implant_lines(exams, numbering)
     is_active = bool(open_pockets(exam).any()) or any(line["is_diseased"] for line in implants)
     diagnosis = diagnose(visits, numbering)
-    is_case = diagnosis.case.value == "periodontitis"
-    findings: dict[str, Finding] = {name: getattr(diagnosis, name) for name in CHOICES}
     return Summary(
         format=FORMAT,
         date=visit_label(exam),
@@ -95,30 +91,53 @@ def summarise(
         model=model_label(scores.model),
         tooth_model=model_label(scores.tooth_model),
         profile=profile(scores, numbering, wait_for_presence=wait_for_presence),
-        diagnosis=Diagnosis(
-            title=title(diagnosis) + _implant_disease(implants) * (not (is_case and is_treated)),
-            parts=[
-                _part(name, found) for name, found in findings.items() if is_case or name == "case"
-            ],
-            doubt=_PARTIAL * ((is_partial or lacks_loss) and bool(diagnosis.case.value)),
-            question=diagnosis.question,
-            status=_status(exam, implants, is_partial) if is_case and is_treated else "",
-            is_overridden=any("clinician" in found.source for found in findings.values()),
-        ),
+        diagnosis=_diagnosis(diagnosis, scores, implants, is_treated=is_treated),
         implants=implants,
         measures=measure_lines(exam),
-        end_points=end_point_lines(exam, is_partial=is_partial) if is_treated else [],
+        end_points=end_point_lines(exam, is_partial=_is_partial(scores)) if is_treated else [],
         risk=risk_summary(exams, Additions.of(visits), is_active=is_active) if is_treated else None,
         since_last=compare(probed[-1], exam, numbering=numbering, model=model) if probed else None,
-        outlook=outlook(visits, numbering) if is_case else None,
+        outlook=outlook(visits, numbering) if diagnosis.is_periodontitis else None,
     )
 
 
-def _part(name: str, finding: Finding) -> Line:
-    marks = [finding.source] * (finding.source != "suggested") + [
-        "recession assumed"
-    ] * finding.assumed
-    detail = f"{finding.reason} ({'; '.join(marks)})" if marks else finding.reason
+def _is_partial(scores: Scores) -> bool:
+    return bool(scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED, Caveat.FEWER_SITES)[0])
+
+
+def _diagnosis(
+    found: Suggestion, scores: Scores, implants: list[ImplantLine], *, is_treated: bool
+) -> Diagnosis:
+    names = list(CHOICES) if found.is_periodontitis else ["case"]
+    parts: dict[str, Finding] = {name: getattr(found, name) for name in names}
+    origins = {part.carried_from for part in parts.values()}
+    # What is true of every part is said once.
+    origin = origins.pop() if len(origins) == 1 else ""
+    source = (
+        "with the clinician's override"
+        if any(p.is_override for p in parts.values())
+        else "a suggestion"
+    )
+    has_status = found.is_periodontitis and is_treated
+    has_gaps = _is_partial(scores) or scores.has(Caveat.PART_LOSS)[0]
+    return Diagnosis(
+        title=title(found) + ("" if has_status else _implant_disease(implants)),
+        source=f"{source}, carried forward from {origin}" if origin else source,
+        parts=[_part(name, part, origin) for name, part in parts.items()],
+        doubt=_PARTIAL if has_gaps and found.case.value else "",
+        question=found.question,
+        status=_status(scores.exams, implants, _is_partial(scores)) if has_status else "",
+    )
+
+
+def _part(name: str, finding: Finding, origin_of_all: str) -> Line:
+    marks = {
+        "set by the clinician": finding.is_override,
+        f"carried forward from {finding.carried_from}": finding.carried_from != origin_of_all,
+        "recession assumed": finding.assumed,
+    }
+    remark = "; ".join(mark for mark, applies in marks.items() if applies)
+    detail = f"{finding.reason} ({remark})" if remark else finding.reason
     return Line(label=name.capitalize(), value=finding.value or "unknown", detail=detail)
 
 

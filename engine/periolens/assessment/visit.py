@@ -59,6 +59,10 @@ class Additions:
         return cls(**{entry.name: said[entry.name] for entry in fields(cls) if entry.name in said})
 
 
+def is_simulated(exam: Exams) -> bool:
+    return bool(exam.text("simulated_class")[0])
+
+
 def visit_label(exam: Exams) -> str:
     return str(exam.text("date")[0] or exam.text("visit")[0])
 

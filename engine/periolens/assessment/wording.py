@@ -22,8 +22,10 @@ def listed(words: Iterable[str]) -> str:
 def teeth_named(teeth: np.ndarray, numbering: Numbering, most: int = 5) -> str:
     """A mask of 32 teeth as "tooth 3" or "teeth 3 and 14"; a long list is only counted."""
     names = [tooth_name(index, numbering) for index in np.flatnonzero(teeth).tolist()]
-    if not 0 < len(names) <= most:
-        return counted(len(names), "tooth")
+    return teeth_listed(names) if 0 < len(names) <= most else counted(len(names), "tooth")
+
+
+def teeth_listed(names: list[str]) -> str:
     return f"{'tooth' if len(names) == 1 else 'teeth'} {listed(names)}"
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from periolens.clinical.dentition import counted_teeth, lost_teeth, on_teeth
 from periolens.clinical.therapy import open_pockets
-from periolens.exam import Exams
+from periolens.exam import Exams, Status
 
 # Repeated readings agree within 1 mm at about 95% of sites (Isidor et al. 1984).
 POSSIBLE_MM = 2
@@ -41,14 +41,16 @@ class Change:
 
 def change(earlier: Exams, later: Exams) -> Change:
     """Compare each exam of `earlier` with the one in the same row of `later`."""
-    in_both = counted_teeth(earlier) & counted_teeth(later)
+    # An implant's depths say nothing of the tooth that it replaced.
+    in_both = (earlier.status == Status.IMPLANT) == (later.status == Status.IMPLANT)
     teeth_lost = counted_teeth(earlier) & lost_teeth(later)
     depth_mm = on_teeth(difference_mm(earlier.pd_mm, later.pd_mm), in_both)
     loss_mm = on_teeth(difference_mm(earlier.cal_mm, later.cal_mm), in_both)
     assumed = (earlier.rec_assumed == 1) | (later.rec_assumed == 1)
     was_open, is_open = open_pockets(earlier), open_pockets(later)
     # A 4 mm site is closed only once it is known not to bleed.
-    is_closed = ~np.isnan(depth_mm) & ~is_open & ((later.pd_mm < 4) | (later.bop == 0))
+    is_shallow = (later.pd_mm < 4) | (later.bop == 0)
+    is_closed = ~np.isnan(depth_mm) & ~is_open & is_shallow & counted_teeth(later)[..., None]
     extracted = was_open & teeth_lost[..., None]
     return Change(
         depth_mm=depth_mm,

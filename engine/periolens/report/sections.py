@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from periolens.assessment.note import open_site_words
 from periolens.assessment.numbers import NOT_RECORDED
 from periolens.assessment.summary import Summary
-from periolens.assessment.wording import listed, per_cent, sentence
+from periolens.assessment.wording import listed, per_cent, sentence, teeth_listed
 from periolens.exam import Exams
 from periolens.exam.teeth import tooth_name
 
@@ -92,19 +92,14 @@ def _filled(sections: Iterable[Section]) -> list[Section]:
     return [section for section in kept if section[1]]
 
 
-def _teeth(names: list[str]) -> str:
-    return f"{'Teeth' if names[1:] else 'Tooth'} {listed(names)}"
-
-
 def _shortened(note: str) -> str:
     return textwrap.fill(note, _LONGEST_NOTE, max_lines=1, placeholder=" …")
 
 
 def _diagnosis(summary: Summary) -> Section:
     diagnosis = summary["diagnosis"]
-    source = "With the clinician's override." if diagnosis["is_overridden"] else "A suggestion."
     entries = [
-        (sentence(diagnosis["title"]), source),
+        (sentence(diagnosis["title"]), sentence(diagnosis["source"])),
         ("Status:", diagnosis["status"] and f"{diagnosis['status']}."),
         *((f"{p['label']} {p['value']}:", f"{p['detail']}.") for p in diagnosis["parts"]),
         ("", diagnosis["doubt"]),
@@ -140,7 +135,7 @@ def _progress(summary: Summary) -> Section:
         return "", []
     entries = [
         (sentence(since["lead"]), since["classes"]),
-        ("Open:", ", ".join(open_site_words(since, 12))),
+        ("Open:", "; ".join(open_site_words(since, 12))),
     ]
     return f"Since {since['since']}", entries
 
@@ -159,7 +154,7 @@ def _prognosis(summary: Summary) -> Section:
     groups = [
         (
             f"{group['risk']}{' (bone loss estimated)' * group['is_estimated']}:",
-            f"{_teeth(group['names'])}.",
+            f"{teeth_listed(group['names'])}.",
         )
         for group in outlook["groups"]
     ]
@@ -171,7 +166,7 @@ def _plain_prognosis(summary: Summary) -> list[Entry]:
     groups = summary["outlook"]["groups"] if summary["outlook"] else []
     entries = [
         (
-            f"{_teeth(group['names'])}:",
+            f"For {teeth_listed(group['names'])}:",
             f"{group['of_100']} were lost.",
         )
         for group in groups

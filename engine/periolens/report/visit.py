@@ -9,6 +9,7 @@ from typing import Any
 import typst
 
 from periolens.assessment.summary import Summary
+from periolens.assessment.visit import is_simulated
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.report.chart import KEY, chart_svg, patient_svg
@@ -70,6 +71,7 @@ def _details(exam: Exams) -> str:
     )
     smoking = exam.text("smoking")[0]
     words = [
+        "Simulated patient" * is_simulated(exam),
         f"Age {age:.0f}" if age >= 0 else "Age not recorded",
         exam.text("sex")[0],
         f"smoking: {smoking or 'not recorded'}" + f", {daily:g} a day" * bool(daily > 0),

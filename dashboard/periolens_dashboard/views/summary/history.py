@@ -4,14 +4,14 @@ import numpy as np
 import streamlit as st
 
 from periolens.assessment.comparison import compare
-from periolens.assessment.numbers import trends
+from periolens.assessment.numbers import measure_lines, trends
 from periolens.assessment.visit import visit_label
 from periolens.clinical.change import beyond_error, change
 from periolens.exam import Exams
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import Badge, show_chart
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.summary.cards import card, words
+from periolens_dashboard.views.summary.cards import card, tiles, words
 from periolens_dashboard.views.summary.overview import show_progress
 from periolens_dashboard.views.summary.shown import Shown
 
@@ -51,9 +51,8 @@ def show_comparison(shown: Shown) -> None:
     with right:
         card("Beyond probing error", *map(words, found["lines"]), words(found["classes"], "quiet"))
     if view == "Side by side":
-        _side_by_side(
-            {"earlier": (names[first], earlier), "later": (names[second], later)}, found["measures"]
-        )
+        _side_by_side({f"From: {names[first]}": earlier, f"To: {names[second]}": later})
+        tiles(measure_lines(later), found["measures"])
     else:
         _change_map(earlier, later, of_depth=view == views[0])
 
@@ -71,19 +70,11 @@ def show_trends(shown: Shown) -> None:
     )
 
 
-def _side_by_side(visits: dict[str, tuple[str, Exams]], measures: dict[str, list[str]]) -> None:
-    for place, (column, (key, (name, exam))) in enumerate(
-        zip(st.columns(2), visits.items(), strict=True)
-    ):
+def _side_by_side(visits: dict[str, Exams]) -> None:
+    for column, (name, exam) in zip(st.columns(2), visits.items(), strict=True):
         with column:
-            card(
-                name,
-                words(
-                    " · ".join(f"{label}: {both[place]}" for label, both in measures.items()),
-                    "quiet",
-                ),
-            )
-            show_chart(exam, key=key, rows=["pd_mm", "bop"])
+            st.markdown(f"**{name}**")
+            show_chart(exam, key=name.partition(":")[0], rows=["pd_mm", "bop"])
 
 
 def _change_map(earlier: Exams, later: Exams, *, of_depth: bool) -> None:

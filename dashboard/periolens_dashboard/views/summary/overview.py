@@ -9,7 +9,7 @@ from periolens.assessment.outlook import Outlook
 from periolens.assessment.profile import Profile
 from periolens.assessment.summary import Summary
 from periolens.assessment.visit import REEVALUATION
-from periolens.assessment.wording import listed, sentence
+from periolens.assessment.wording import sentence, teeth_listed
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.summary import additions
 from periolens_dashboard.views.summary.cards import card, chips, lead, rows, tiles, words
@@ -52,9 +52,8 @@ def show_progress(since: Comparison, most: int = _MOST_SITES) -> None:
 
 def _diagnosis(summary: Summary) -> None:
     diagnosis = summary["diagnosis"]
-    source = "with the clinician's override" if diagnosis["is_overridden"] else "a suggestion"
     card(
-        f"2017 classification: {source}",
+        f"2017 classification: {diagnosis['source']}",
         lead(diagnosis["title"]),
         rows(
             [
@@ -100,7 +99,7 @@ def _outlook(outlook: Outlook) -> None:
         Line(
             label=group["risk"] + ", bone loss estimated" * group["is_estimated"],
             value="",
-            detail=listed(group["names"]),
+            detail=teeth_listed(group["names"]),
         )
         for group in outlook["groups"]
     ]

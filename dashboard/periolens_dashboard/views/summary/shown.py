@@ -1,10 +1,11 @@
 """Which visit the page shows, and its summary: the signed one if there is one."""
 
+import datetime as dt
 from dataclasses import dataclass
 from typing import cast
 
 from periolens.assessment.summary import Summary, summarise
-from periolens.assessment.visit import LooseVisit, Visit
+from periolens.assessment.visit import LooseVisit, Visit, is_simulated
 from periolens.exam import Exams
 from periolens_dashboard import state
 
@@ -28,7 +29,7 @@ class Shown:
     def subtitle(self) -> str:
         visit = f"{self.summary['kind'].capitalize()} {self.summary['date']}".strip()
         signed = self.signature and f"{self.signature}; these are the results as signed"
-        return f"{visit} · {signed or 'Not signed'}"
+        return f"{visit} · {signed or 'Not signed'}" + " · Simulated" * is_simulated(self.exam)
 
 
 def open_summary() -> Shown:
@@ -42,7 +43,8 @@ def open_summary() -> Shown:
         signed = visit.signatures[-1]
         summary = cast(Summary, signed.results)
         how = "Amended" if signed.reason else "Signed"
-        signature = f"{how} by {signed.signed_by} on {signed.signed_at:%Y-%m-%d}"
+        day = signed.signed_at.replace(tzinfo=dt.UTC).astimezone().date()
+        signature = f"{how} by {signed.signed_by} on {day}"
     else:
         summary = _summary(list(recorded[: position + 1]))
     patient = visit.patient

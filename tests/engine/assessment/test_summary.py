@@ -1,0 +1,228 @@
+import json
+
+import pytest
+
+from periolens.assessment.comparison import compare
+from periolens.assessment.diagnosis import checked_override
+from periolens.assessment.note import visit_note
+from periolens.assessment.summary import summarise
+from periolens.assessment.visit import LooseVisit, visits_in
+from periolens.errors import InputError
+from periolens.exam import Exams, Status
+from periolens.profiles.simulate import example_patients, simulate
+from periolens.profiles.stability import stability
+from tests.mouths import BLANK, bridge_patient, mouth, without
+
+FIFTY = {"age": 50}
+SEVERE = mouth(cal_mm=6, pd_mm=6, bop=1, info=FIFTY | {"date": "2025-01-06"})
+TREATED = mouth(cal_mm=4, pd_mm=3, bop=0, info=FIFTY)
+FEW_PAIRS = mouth(cal_mm=5, status=without(2, 3, 4, 5, 18), info=FIFTY)
+
+
+def last_of(*visits):
+    """The summary of the last visit; each is an exam, or an exam with its additions."""
+    pairs = [visit if isinstance(visit, tuple) else (visit, {}) for visit in visits]
+    kinds = ["baseline", *["re-evaluation"] * len(pairs)]
+    *earlier, last = (LooseVisit(e, k, a) for (e, a), k in zip(pairs, kinds, strict=False))
+    summary = summarise(last, earlier)
+    assert json.loads(json.dumps(summary, allow_nan=False)) == summary
+    return summary
+
+
+def title(*visits):
+    return last_of(*visits)["diagnosis"]["title"]
+
+
+def reasons(summary):
+    return {part["label"]: part["detail"] for part in summary["diagnosis"]["parts"]}
+
+
+def test_a_patient_with_a_bridge_two_implants_and_no_recession():
+    baseline, later = bridge_patient()
+
+    before_radiographs = last_of(baseline.with_findings(bone_loss_pct=BLANK))
+    assert before_radiographs["diagnosis"]["title"] == "Not classified"
+    assert "record recession or radiographic bone loss" in reasons(before_radiographs)["Case"]
+
+    first = last_of(baseline)
+    assert first["diagnosis"]["title"] == "Localised periodontitis, stage III, grade B"
+    assert "45% radiographic bone loss at tooth 3" in reasons(first)["Stage"]
+    assert "0.82 per year of age" in reasons(first)["Grade"]
+    assert first["profile"]["cdc_aap"] == "at least moderate"
+    assert "recession not recorded" in first["profile"]["provisional"][0]
+    assert [line["condition"] for line in first["implants"]] == ["peri-implant health"] * 2
+    assert (first["risk"], first["since_last"], first["diagnosis"]["status"]) == (None, None, "")
+    risks = {group["risk"]: group["names"] for group in first["outlook"]["groups"]}
+    assert (risks["16.8%"], risks["5.0%"]) == (["3"], ["5"])
+
+    second = last_of(baseline, later)
+    assert second["diagnosis"]["title"] == first["diagnosis"]["title"]
+    assert second["diagnosis"]["source"] == "a suggestion, carried forward from 2026-01-12"
+    assert second["diagnosis"]["status"] == "unstable; peri-implant disease at 30"
+    assert second["profile"]["cdc_aap"] == "undetermined"
+    assert second["since_last"]["lead"] == "5 of 6 pockets closed, 1 still open"
+    assert [site["place"] for site in second["since_last"]["open_sites"]] == ["3 MB"]
+    assert second["implants"][1]["condition"] == "look for peri-implantitis"
+    assert "3 mm deeper than at baseline" in second["implants"][1]["findings"]
+    assert [line["value"] for line in second["end_points"]] == ["not met", "met"]
+    assert second["risk"]["axes"][3]["value"] == "0.82"
+    assert second["risk"]["recall"] == "12 months once treatment is finished"
+    assert second["outlook"]["groups"] == first["outlook"]["groups"]
+    assert "baseline 2026-01-12" in second["outlook"]["title"]
+    assert "Open: 3 MB: 5 mm, bleeding." in visit_note(second)
+
+
+def test_an_empty_chart_claims_nothing():
+    summary = last_of(Exams.build([Status.UNEXAMINED] * 32))
+    assert (summary["diagnosis"]["title"], summary["profile"]["letter"]) == ("Not classified", "")
+    assert {line["value"] for line in summary["measures"]} == {"not recorded"}
+
+
+def test_treatment_never_lowers_the_diagnosis():
+    assert title(TREATED) == "Generalised periodontitis, stage II, grade B"
+    for later in TREATED, mouth(bop=0), mouth(cal_mm=BLANK, bop=0):
+        diagnosis = last_of(SEVERE, later, later)["diagnosis"]
+        assert diagnosis["title"] == "Generalised periodontitis, stage III, grade B"
+        assert diagnosis["source"].endswith("carried forward from 2025-01-06")
+        assert diagnosis["status"] == "stable"
+
+
+def test_a_higher_stage_brings_its_own_extent():
+    worse = mouth(cal_mm={"all": 4, 3: 6}, info=FIFTY)
+    assert title(TREATED, worse, TREATED) == "Localised periodontitis, stage III, grade B"
+
+
+def test_gingivitis_is_not_carried_forward():
+    assert title(mouth(bop=1)) == "Generalised gingivitis"
+    assert title(mouth(bop=1), mouth(bop=0)) == "Periodontal health"
+
+
+@pytest.mark.parametrize(
+    ("bleeding", "status"),
+    [
+        (0, "stable"),
+        (1, "stable; peri-implant disease at 19"),
+        (BLANK, "stable; implants not all assessed"),
+    ],
+)
+def test_a_diseased_implant_is_never_just_stable(bleeding, status):
+    later = mouth(status={19: Status.IMPLANT}, bop={"all": 0, 19: bleeding})
+    assert last_of(SEVERE, later)["diagnosis"]["status"] == status
+
+
+def test_a_diseased_implant_is_never_just_health():
+    exam = mouth(status={19: Status.IMPLANT}, bop={"all": 0, 19: 1})
+    assert title(exam) == "Periodontal health; peri-implant disease at 19"
+
+
+def test_a_part_probed_mouth_is_stable_only_as_far_as_it_was_probed():
+    summary = last_of(SEVERE, mouth(pd_mm={3: BLANK}, cal_mm={3: BLANK}, bop=0))
+    assert summary["diagnosis"]["status"] == "stable on the sites probed"
+    assert summary["end_points"][0]["value"] == "met on the sites probed"
+    assert summary["since_last"]["lead"] == "162 of 168 pockets closed, 6 not checked again"
+
+
+def test_stage_iv_from_few_pairs_is_a_question_until_it_is_answered():
+    asked = last_of(FEW_PAIRS)["diagnosis"]
+    assert "stage III or IV," in asked["title"]
+    assert "only 9 opposing pairs" in asked["question"]
+    assert "stage III or IV," in title(FEW_PAIRS, TREATED)
+    for answer, stage in ((True, "IV"), (False, "III")):
+        said = {"complex_rehabilitation": answer}
+        for visits in ([(FEW_PAIRS, said)], [FEW_PAIRS, (TREATED, said), TREATED]):
+            answered = last_of(*visits)["diagnosis"]
+            assert (f"stage {stage}," in answered["title"], answered["question"]) == (True, "")
+
+
+def test_mobility_raises_the_question_and_not_the_stage():
+    diagnosis = last_of(mouth(cal_mm=5, mobility={8: 2}, info=FIFTY))["diagnosis"]
+    assert "stage III," in diagnosis["title"]
+    assert "mobility 2 or more at tooth 8" in diagnosis["question"]
+    assert last_of(mouth(cal_mm=5, mobility={8: 1}))["diagnosis"]["question"] == ""
+
+
+@pytest.mark.parametrize(
+    ("additions", "expected"),
+    [
+        ({}, "Localised periodontitis, stage III, grade B"),
+        ({"discounted_teeth": [3]}, "Generalised periodontitis, stage I, grade A"),
+        ({"molar_incisor": True}, "Molar/incisor periodontitis, stage III, grade B"),
+        ({"loss_in_5_years_mm": 2}, "Localised periodontitis, stage III, grade C"),
+    ],
+)
+def test_what_the_clinician_adds(additions, expected):
+    exam = mouth(cal_mm={"all": 1, "3mb": 6}, furcation={3: 2}, info=FIFTY)
+    assert title((exam, additions)) == expected
+
+
+def test_an_override_holds_until_the_chart_is_worse():
+    override = {"override": checked_override({"stage": "I", "grade": None}, "Toothbrush wear")}
+    held = last_of((TREATED, override), TREATED)
+    assert "stage I," in held["diagnosis"]["title"]
+    assert held["diagnosis"]["source"].startswith("with the clinician's override")
+    assert reasons(held)["Stage"].startswith("Toothbrush wear (in place of II)")
+    assert "stage III," in title((TREATED, override), SEVERE)
+
+    no_case = {"override": checked_override({"case": "health"}, "Recession from braces")}
+    assert title((TREATED, no_case), TREATED) == "Periodontal health"
+    assert title((TREATED, no_case), SEVERE) == "Generalised periodontitis, stage III, grade B"
+
+
+def test_an_override_can_stage_a_chart_that_has_no_recession():
+    override = {"override": checked_override({"stage": "III", "extent": "localised"}, "Films")}
+    visits = (mouth(cal_mm=BLANK), override), mouth(cal_mm=1)
+    assert title(*visits) == "Localised periodontitis, stage III, grade B by default"
+
+
+@pytest.mark.parametrize(
+    ("values", "reason"),
+    [({"stage": "II"}, " "), ({"stage": "V"}, "why"), ({"case": "health", "grade": "A"}, "why")],
+)
+def test_a_bad_override_is_refused(values, reason):
+    with pytest.raises(InputError):
+        checked_override(values, reason)
+
+
+def test_an_assumed_recession_marks_the_diagnosis_and_stays_marked():
+    assumed = mouth(pd_mm=3, cal_mm=3, rec_assumed=1, info=FIFTY)
+    assert title(assumed).endswith("stage II, grade B (recession assumed)")
+    assert title(assumed, mouth()).endswith("(recession assumed)")
+    assert title(assumed, TREATED).endswith("stage II, grade B")
+
+
+def test_published_risks_are_given_for_two_classes_only():
+    profiles = [last_of(example_patients()[k])["profile"] for k in range(7)]
+    cited = {p["letter"]: p["published_risk"] for p in profiles if p["published_risk"]}
+    assert list(cited) == ["D", "G"]
+    assert ("3.8" in cited["D"], "3.6" in cited["G"]) == (True, True)
+    assert all(p["reasons_for"] and p["teeth"] and p["firmness"] for p in profiles)
+
+
+def test_a_borderline_patient_has_both_classes_named():
+    exams = simulate(60, seed=1).with_findings(gi=BLANK, plaque=BLANK, bop=BLANK, crown=BLANK)
+    trials = stability(exams)
+    row = int(trials.kept.argmin())
+    own, rival = ("ABCDEFG"[code[row]] for code in (trials.best, trials.rival))
+    said = last_of(exams[row])["profile"]["title"]
+    assert said.startswith(f"Borderline: PPC-{own}")
+    assert f" or PPC-{rival}" in said
+
+
+def test_classes_are_compared_on_the_indices_that_both_visits_have():
+    found = compare(mouth(), mouth(gi=2, plaque=2, bop=1))
+    assert found["classes"] == "On teeth, attachment loss and depth: PPC-A Health at both visits."
+
+
+def test_visits_from_a_file_are_one_patients_by_date():
+    rows = [("a", "2026-05-01"), ("b", "2020-01-01"), ("a", "2025-01-01"), ("a", "2026-01-01")]
+    exams = Exams.concat([mouth(info={"patient": who, "date": day}) for who, day in rows])
+    found = [(visit.exam.text("date")[0], visit.kind) for visit in visits_in(exams, "a")]
+    assert found == [
+        ("2025-01-01", "baseline"),
+        ("2026-01-01", "re-evaluation"),
+        ("2026-05-01", "maintenance"),
+    ]
+    assert len(visits_in(exams, "a", "2026-01-01")) == 2
+    for choice, remedy in (((), "--patient"), (("c",), "--patient"), (("a", "1999"), "--visit")):
+        with pytest.raises(InputError, match=remedy):
+            visits_in(exams, *choice)
