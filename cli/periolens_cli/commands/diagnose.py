@@ -106,7 +106,7 @@ def _print(diagnosis: "Diagnosis") -> None:
     from periolens.latent.diagnosis import ratio_text
 
     model = diagnosis.model
-    people, showing = diagnosis.per_thousand
+    people, showing = diagnosis.cautious.per_thousand
     print_table(
         f"Most probable: {diagnosis.call_name}. Chance that this is wrong: {diagnosis.error_text}."
         if diagnosis.probabilities is not None
@@ -119,8 +119,10 @@ def _print(diagnosis: "Diagnosis") -> None:
             )
         ],
     )
-    if ratios := diagnosis.likelihood_ratios:
-        together = [("all together", diagnosis.likelihood_ratio)] if len(ratios) > 1 else []
+    if ratios := diagnosis.cautious.likelihood_ratios:
+        together = (
+            [("all together", diagnosis.cautious.likelihood_ratio)] if len(ratios) > 1 else []
+        )
         print_table(
             f"Evidence for {model.classes[model.target]}",
             ["Finding", "Likelihood ratio"],

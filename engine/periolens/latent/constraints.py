@@ -72,7 +72,7 @@ class Space:
             return counts
         flat = counts.reshape(-1, self.tie.size, counts.shape[-1])
         sums = np.zeros_like(flat)
-        np.add.at(sums, (slice(None), self.tie.ravel()), flat)
+        np.add.at(sums.swapaxes(0, 1), self.tie.ravel(), flat.swapaxes(0, 1))
         return sums[:, self.tie.ravel()].reshape(counts.shape)
 
     def best_probabilities(self, counts: np.ndarray) -> np.ndarray:

@@ -39,6 +39,11 @@ class Diagnosis:
         cells = self.model.smoothed().probabilities
         return np.asarray(posterior(self.codes[None], self.prior, cells)[0])
 
+    @cached_property
+    def cautious(self) -> "Diagnosis":
+        """What to show a reader: where an estimate of 0 decides, the smoothed model stands in."""
+        return replace(self, model=self.model.smoothed()) if self.rests_on_boundary else self
+
     @property
     def rests_on_boundary(self) -> bool:
         """Whether an estimate of exactly 0 has ruled a class out."""
@@ -95,12 +100,19 @@ class Diagnosis:
         """The bits about the class that each unknown indicator is expected to give, best first."""
         if self.probabilities is None:
             return {}
-        bits = expected_information(self.probabilities, self.model.probabilities)
+        belief = self.smoothed if self.rests_on_boundary else self.probabilities
+        bits = expected_information(belief, self.cautious.model.probabilities)
         return {
             self.model.items[j].name: float(bits[j])
             for j in np.argsort(-bits, stable=True)
             if self.codes[j] == MISSING and self.model.items[j].levels
         }
+
+    @property
+    def doubt(self) -> float:
+        """The bits about the class that are still open."""
+        found = self.cautious.probabilities
+        return 0.0 if found is None else float(bits_of(found))
 
     @property
     def notes(self) -> list[str]:

@@ -83,7 +83,7 @@ class Patterns:
         )
 
     def texts(self, k: int | None = None) -> list[str]:
-        """Each pattern's probability of class k, or its chance of error, as `Diagnosis` words it."""
+        """Each pattern's probability of class k, or else of error, as `Diagnosis` words it."""
         found = (Diagnosis(self.model, codes, self.model.shares) for codes in self.codes)
         texts = [one.error_text if k is None else one.probability_text(k) for one in found]
         return [text * bool(allowed) for text, allowed in zip(texts, self.possible, strict=True)]

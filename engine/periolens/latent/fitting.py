@@ -92,7 +92,7 @@ def fit_classes(
     space = Space(sample, n_classes, constraints or Constraints())
     likelihood = Likelihood(space)
     starts = random_starts(likelihood, effort) if start is None else _given(likelihood, *start)
-    runs = search(likelihood, starts, effort, progress)
+    runs = search(likelihood, starts, effort, progress, roam=start is None and n_classes > 2)
     best = runs.log_likelihood.argmax()
     model = _model(likelihood, runs.theta[best])
     fit = Fit(

@@ -88,9 +88,9 @@ class Review:
         fit = self.fit
         if self.identified is False:
             yield (
-                f"The model is not identified: these indicators cannot settle its {fit.n_parameters}"
-                " parameters, and very different values fit equally well. Use fewer classes, more "
-                "indicators or constraints."
+                "The model is not identified: these indicators cannot settle its "
+                f"{fit.n_parameters} parameters, and very different values fit equally well. "
+                "Use fewer classes, more indicators or constraints."
             )
         if not fit.converged:
             yield (

@@ -15,6 +15,8 @@ _STARTS_PER_BATCH = 20
 _ROUGH_TOLERANCE = 1e-5
 # A start is dropped when this many cycles at its recent pace would not catch the leader.
 _PATIENCE = 25
+# A likelihood that this many starts reach is taken to be the best there is.
+_AGREEING_STARTS = 3
 
 
 @dataclass(frozen=True)
@@ -57,13 +59,20 @@ def random_starts(likelihood: Likelihood, effort: Effort) -> np.ndarray:
     return likelihood.allowed(np.array(starts))
 
 
-def search(likelihood: Likelihood, starts: np.ndarray, effort: Effort, progress: Progress) -> Runs:
-    """Climb from each start. On large data only those that prove promising are finished."""
+def search(
+    likelihood: Likelihood, starts: np.ndarray, effort: Effort, progress: Progress, *, roam: bool
+) -> Runs:
+    """Climb from each start. On large data only those that prove promising are finished.
+
+    There, starts are dear, so with `roam` the leader also tries to rearrange its classes.
+    """
     if likelihood.design.size < _SMALL:
         return _race(likelihood, starts, effort, effort.tolerance, progress)
     single = Likelihood(likelihood.space, np.float32)
-    rough = _race(single, starts, effort, _ROUGH_TOLERANCE, part(progress, 0, 0.7))
+    rough = _race(single, starts, effort, _ROUGH_TOLERANCE, part(progress, 0, 0.6))
     margin = _PATIENCE * _ROUGH_TOLERANCE * likelihood.space.sample.n
+    if roam:
+        _rearrange_leader(single, rough, effort, margin, part(progress, 0.6, 0.7))
     close = rough.log_likelihood >= rough.log_likelihood.max() - margin
     finalists = off_boundary(likelihood, rough.theta[close], single.floor)
     return _race(likelihood, finalists, effort, effort.tolerance, part(progress, 0.7, 1))
@@ -76,8 +85,52 @@ def off_boundary(likelihood: Likelihood, theta: np.ndarray, least: float) -> np.
     return likelihood.allowed(likelihood.join(np.maximum(probabilities, least), prior))
 
 
+def _rearrange_leader(
+    likelihood: Likelihood, runs: Runs, effort: Effort, margin: float, progress: Progress
+) -> None:
+    """Merge two classes and split a third (Ueda et al. 2000), for as long as that gains."""
+    leader, random = runs.log_likelihood.argmax(), np.random.default_rng([effort.seed, 1])
+    while (runs.log_likelihood > runs.log_likelihood[leader] - margin).sum() < _AGREEING_STARTS:
+        starts = _merged_and_split(likelihood, runs.theta[leader], random)
+        to_beat = runs.log_likelihood[leader] + margin
+        tried = _race(likelihood, starts, effort, _ROUGH_TOLERANCE, progress, to_beat)
+        best = tried.log_likelihood.argmax()
+        if tried.log_likelihood[best] <= to_beat:
+            return
+        runs.theta[leader], runs.log_likelihood[leader] = (
+            tried.theta[best],
+            tried.log_likelihood[best],
+        )
+
+
+def _merged_and_split(
+    likelihood: Likelihood, theta: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """Starts in which the class that is least needed becomes half of each other class in turn."""
+    probabilities, prior = likelihood.split(theta)
+    shares = prior[:, 0] if likelihood.terms is None else np.ones(len(prior))
+    roots = np.sqrt(probabilities).reshape(len(prior), -1)
+    # Ward's cost of a merger, in Hellinger distance.
+    cost = ((roots[:, None] - roots) ** 2).sum(axis=-1) / np.add.outer(1 / shares, 1 / shares)
+    np.fill_diagonal(cost, np.inf)
+    freed = min(np.unravel_index(cost.argmin(), cost.shape), key=shares.__getitem__)
+    starts = []
+    for halved in np.delete(np.arange(len(prior)), freed):
+        cells, before = probabilities + 0.01, prior.copy()
+        tilt = np.exp(random.normal(0, 0.3, cells[0].shape))
+        cells[freed], cells[halved] = cells[halved] * tilt, cells[halved] / tilt
+        before[[freed, halved]] = before[halved] / (2 if likelihood.terms is None else 1)
+        starts.append(likelihood.join(cells, before))
+    return likelihood.allowed(np.array(starts))
+
+
 def _race(
-    likelihood: Likelihood, starts: np.ndarray, effort: Effort, tolerance: float, progress: Progress
+    likelihood: Likelihood,
+    starts: np.ndarray,
+    effort: Effort,
+    tolerance: float,
+    progress: Progress,
+    to_beat: float = -np.inf,
 ) -> Runs:
     n, is_small = len(starts), likelihood.design.size < _SMALL
     runs = Runs(starts.copy(), np.full(n, -np.inf), np.zeros(n, int), np.zeros(n, bool))
@@ -96,7 +149,9 @@ def _race(
             runs.steps[running] += _STEPS_PER_CYCLE
             pace = gains.max(axis=0)
             runs.converged[:] = pace < tolerance * likelihood.space.sample.n
-            hopeful = runs.log_likelihood.max() - runs.log_likelihood <= _PATIENCE * pace
+            hopeful = (
+                runs.log_likelihood.max(initial=to_beat) - runs.log_likelihood <= _PATIENCE * pace
+            )
             running = running[(~runs.converged & (hopeful | is_small))[running]]
             if not len(running):
                 break

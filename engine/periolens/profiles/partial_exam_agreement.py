@@ -1,7 +1,7 @@
 """How often a protocol gives the class that the full exam gives.
 
-`python -m periolens.profiles.partial_exam_agreement NHANES_DIR` measures the shipped figures again,
-as is needed whenever the shipped class parameters change.
+`python -m periolens.profiles.partial_exam_agreement TABLE...` measures the shipped figures again from
+the NHANES tables OHXPER and OHXDEN of 2009-2012, as is needed whenever the class parameters change.
 """
 
 import json
@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from periolens.exam import Exams
+from periolens.formats.exams import read_exams
 from periolens.formats.write import write_file
-from periolens.profiles.calibration.survey import MEASURED, read_surveys
-from periolens.profiles.items import INDICES, ppc_items
+from periolens.profiles.items import INDICES, MEASURED, ppc_items
 from periolens.profiles.model import PersonModel, shipped_person_model
 from periolens.profiles.partial_exam import TOOTH_SETS, Protocol, belief
 from periolens.profiles.simulate import simulate
@@ -81,10 +82,9 @@ def agreement(protocol: Protocol, model: PersonModel) -> Agreement:
     return Agreement(measure(_simulated_items(), model, protocol).counts, reason)
 
 
-def measure_nhanes(folder: Path) -> dict[str, Any]:
+def measure_nhanes(exams: Exams) -> dict[str, Any]:
     """Every protocol made of NHANES's indices and a standard set of teeth."""
-    items = np.concatenate([survey.items for survey in read_surveys(folder)])
-    items = Protocol(frozenset(MEASURED)).apply(items)
+    items = Protocol(frozenset(MEASURED)).apply(ppc_items(exams))
     model = shipped_person_model()
     ticks = product(*[((), (index,)) for index in MEASURED])
     choices = product((frozenset(sum(t, ())) for t in ticks), TOOTH_SETS.values(), (True, False))
@@ -114,4 +114,5 @@ def _simulated_items() -> np.ndarray:
 
 
 if __name__ == "__main__":
-    write_file(_SHIPPED, json.dumps(measure_nhanes(Path(sys.argv[1]))).replace(']], "', ']],\n"'))
+    measured = json.dumps(measure_nhanes(read_exams(*sys.argv[1:])))
+    write_file(_SHIPPED, measured.replace(']], "', ']],\n"'))

@@ -135,9 +135,9 @@ def _print(summary: dict[str, Any]) -> None:
             for name, values in estimates.items()
         ],
     )
-    rows = zip(summary["classes"], summary["mean_posteriors"], strict=True)
+    means = zip(summary["classes"], summary["mean_posteriors"], strict=True)
     header = ["Assigned to", *summary["classes"]]
-    print_table("Mean posteriors", header, [[name, *map(_text, row)] for name, row in rows])
+    print_table("Mean posteriors", header, [[name, *map(_text, row)] for name, row in means])
     statistics = {
         "People": round(summary["n"]),
         "Log-likelihood": summary["log_likelihood"],

@@ -8,12 +8,12 @@ import streamlit as st
 
 from periolens.errors import InputError
 from periolens.latent.builtin import EXAMPLES, builtin_model
-from periolens.latent.diagnosis import SETTLED_BITS, Diagnosis, bits_of, diagnose, ratio_text
+from periolens.latent.diagnosis import SETTLED_BITS, Diagnosis, diagnose, ratio_text
 from periolens.latent.model import ClassModel, Item
 from periolens.latent.saving import from_json, to_json
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.diagnosis import displays
-from periolens_dashboard.views.diagnosis.shared import OWN, kept, own_model, show_table
+from periolens_dashboard.views.diagnosis.shared import OWN, OWN_KEY, kept, show_table
 
 _MOST_BUTTONS = 4
 _MOST_UNSCROLLED = 8
@@ -21,7 +21,7 @@ _LARGEST_MODEL_BYTES = 20_000_000
 
 
 def show() -> None:
-    inputs, answer = st.columns([2, 3], gap="large")
+    inputs, answer = st.columns([5, 6], gap="large")
     with inputs:
         titles = {name: example.title for name, example in EXAMPLES.items()} | {OWN: "Your own"}
         top = st.container(horizontal=True)
@@ -32,8 +32,6 @@ def show() -> None:
             return
         # Another model's widgets must not lend this one their values.
         key = hashlib.sha256(to_json(model).encode()).hexdigest()[:12]
-        if len(model.classes) < 2:
-            raise InputError("A model with one class has nothing to tell apart. Fit two or more.")
         if name == OWN:
             model = _with_target(model, key)
         with top:
@@ -44,19 +42,19 @@ def show() -> None:
     about = [f"{EXAMPLES[name].about} Source: {EXAMPLES[name].source}"] if name != OWN else []
     st.caption(plain(" ".join([f"Fitted to {model.n:,.0f} cases.", *about])))
     for caution in model.cautions:
-        (st.warning if name == OWN else st.caption)(f"**Caution.** {plain(caution)}")
+        (answer.warning if name == OWN else st.caption)(f"**Caution.** {plain(caution)}")
     displays.show(model, key)
 
 
 def _saved_model() -> ClassModel | None:
-    with st.expander("Open a saved model", expanded=own_model() is None):
+    with st.expander("Open a saved model", expanded=OWN_KEY not in st.session_state):
         file = st.file_uploader("Saved model", "json", label_visibility="collapsed")
-    if file is None:
-        return own_model()
-    if file.size > _LARGEST_MODEL_BYTES:
-        raise InputError(f"{file.name} is too large to be a saved model.")
-    st.session_state["diagnosis:own"] = from_json(file.getvalue(), file.name)
-    return own_model()
+    if file is not None:
+        if file.size > _LARGEST_MODEL_BYTES:
+            raise InputError(f"{file.name} is too large to be a saved model.")
+        st.session_state[OWN_KEY] = from_json(file.getvalue(), file.name)
+    model: ClassModel | None = st.session_state.get(OWN_KEY)
+    return model
 
 
 def _with_target(model: ClassModel, key: str) -> ClassModel:
@@ -65,20 +63,19 @@ def _with_target(model: ClassModel, key: str) -> ClassModel:
 
 
 def _with_prevalence(model: ClassModel, key: str) -> ClassModel:
-    share = model.shares[model.target]
+    in_sample = min(max(round(100 * float(model.shares[model.target]), 1), 0.1), 99.9)
     prevalence = st.number_input(
         "Prevalence, %",
         0.1,
         99.9,
-        None,
+        in_sample,
         5.0,
         "%g",
-        placeholder=f"{100 * share:.1f}",
-        help="Among your own patients. Left empty, it is that of the model's sample.",
+        help=f"Among your own patients. In the model's sample it was {in_sample}%.",
         width=150,
         **kept(f"{key}:prevalence:{model.target}"),
     )
-    return model if prevalence is None else model.with_prevalence(prevalence / 100)
+    return model if prevalence == in_sample else model.with_prevalence(prevalence / 100)
 
 
 def _findings(model: ClassModel, key: str) -> dict[str, Any]:
@@ -126,15 +123,15 @@ def _answer(diagnosis: Diagnosis) -> None:
     with st.container(border=True):
         target = plain(model.classes[model.target])
         with st.container(horizontal=True):
-            st.metric(f"Probability of {target}", diagnosis.probability_text(model.target))
+            st.metric(f"Probability: {target}", diagnosis.probability_text(model.target))
             st.metric(
                 "Likelihood ratio",
-                ratio_text(diagnosis.likelihood_ratio),
+                ratio_text(diagnosis.cautious.likelihood_ratio),
                 help="How many times more often these findings occur in the class than outside it.",
             )
             st.metric("Chance the call is wrong", diagnosis.error_text)
         st.markdown(f"Most probable: **{plain(diagnosis.call_name)}**. {_best_next(diagnosis)}")
-        people, showing = diagnosis.per_thousand
+        people, showing = diagnosis.cautious.per_thousand
         show_table(
             {
                 "Of 1,000 people": model.classes,
@@ -144,7 +141,7 @@ def _answer(diagnosis: Diagnosis) -> None:
             }
         )
         titles = {item.name: item.title for item in model.items}
-        if len(ratios := diagnosis.likelihood_ratios) > 1:
+        if len(ratios := diagnosis.cautious.likelihood_ratios) > 1:
             each = "; ".join(f"{titles[name]}: {ratio_text(one)}" for name, one in ratios.items())
             st.caption(plain(f"Likelihood ratio of each finding. {each}."))
     for note in diagnosis.notes:
@@ -152,11 +149,11 @@ def _answer(diagnosis: Diagnosis) -> None:
 
 
 def _best_next(diagnosis: Diagnosis) -> str:
-    if not diagnosis.next_indicators or diagnosis.probabilities is None:
+    if not diagnosis.next_indicators:
         return ""
     name, bits = next(iter(diagnosis.next_indicators.items()))
     if bits < SETTLED_BITS / 10:
         return "No other indicator is expected to change that."
     title = diagnosis.model.items[diagnosis.model.item_names.index(name)].title
-    share = bits / bits_of(diagnosis.probabilities)
+    share = bits / diagnosis.doubt
     return f"Best next: **{plain(title)}**, expected to remove {share:.0%} of the doubt."

@@ -66,6 +66,7 @@ def _chosen_patterns(model: ClassModel, key: str) -> Patterns:
         list(titles)[:_FIRST_INDICATORS],
         format_func=titles.__getitem__,
         placeholder="All",
+        wrap=True,
         **kept(f"{key}:subset"),
     )
     return patterns(model, chosen)

@@ -52,7 +52,7 @@ def _form(table: pd.DataFrame, key: str) -> None:
     columns = list(table)
     counted = next((at for at, name in enumerate(columns) if name.casefold() == "count"), None)
     guess = [name for name in likely_items(table) if name.casefold() != "count"]
-    items = st.multiselect("Indicators", columns, guess, **kept(f"{key}:items"))
+    items = st.multiselect("Indicators", columns, guess, wrap=True, **kept(f"{key}:items"))
     fewest, most = st.slider("Classes to compare", 1, _MOST_CLASSES, (1, 3), **kept("class counts"))
     with st.expander("Counts, weights, predictors and tests"):
         none: dict[str, Any] = {"placeholder": "None"}
@@ -97,7 +97,13 @@ def _results(found: Sweep) -> None:
     review = by_count[n_classes]
     model = _named(review.model, f"{key}:{n_classes}")
     with st.container(horizontal=True):
-        st.button("Diagnose with this model", type="primary", on_click=use_own_model, args=(model,))
+        st.button(
+            "Diagnose with this model",
+            type="primary",
+            on_click=use_own_model,
+            args=(model,),
+            disabled=n_classes == 1,
+        )
         download("Save the model", lambda: to_json(model), "model.json", key="diagnosis:save")
     for notice in review.notices:
         (st.warning if notice in model.cautions else st.caption)(plain(notice))

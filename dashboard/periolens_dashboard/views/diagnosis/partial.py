@@ -1,16 +1,17 @@
 """This patient's profile class from part of the exam, beside the full exam's."""
 
+from functools import cache
+
 import numpy as np
 import streamlit as st
 
-from periolens.clinical.cdc_aap import cdc_aap
+from periolens.assessment.headline import Headline, headline
 from periolens.exam import Exams
 from periolens.exam.teeth import tooth_name
 from periolens.figures.diagnosis import steps_figure
 from periolens.latent.diagnosis import SETTLED_BITS, percent
 from periolens.latent.posterior import MISSING
-from periolens.profiles.calibration.survey import MEASURED
-from periolens.profiles.items import INDICES, ppc_items
+from periolens.profiles.items import INDICES, MEASURED, ppc_items
 from periolens.profiles.model import PersonModel
 from periolens.profiles.partial_exam import TOOTH_SETS, Protocol, belief, index_by_index, next_steps
 from periolens.profiles.partial_exam_agreement import Agreement, agreement
@@ -33,20 +34,21 @@ _NAMES = {
 _HAND_PICKED = "Hand-picked"
 _FIRST_EXAMPLE = 4
 _TEETH_LISTED = 5
-_examples = st.cache_resource(example_patients, show_spinner=False)
+_examples = cache(example_patients)
 
 
 def show() -> None:
     exam, model = _exam(), state.models()[0]
     items = ppc_items(exam)[0]
     full = model.posterior(items)
-    if np.isnan(full).any():
-        st.info("This chart has no profile class: that needs a natural tooth with findings.")
+    said = headline(exam, numbering=state.numbering(), model=model, wait_for_presence=False)
+    if said.ppc is None:
+        st.info(plain(said.waiting))
         return
     protocol = _protocol(items)
     known = protocol.apply(items)
     measured = agreement(protocol.as_recorded(items), model)
-    _answers(exam, model, known, full, measured)
+    _answers(said, model, known, full, measured)
     steps, ahead = st.columns([3, 2], gap="large")
     with steps:
         st.subheader("From prior to posterior", anchor=False)
@@ -114,7 +116,7 @@ def _protocol(items: np.ndarray) -> Protocol:
 
 
 def _answers(
-    exam: Exams, model: PersonModel, known: np.ndarray, full: np.ndarray, measured: Agreement
+    chart: Headline, model: PersonModel, known: np.ndarray, full: np.ndarray, measured: Agreement
 ) -> None:
     partial = belief(known, model)
     call = int(partial.argmax())
@@ -125,19 +127,20 @@ def _answers(
         verdict = "Agrees with" if call == full.argmax() else "**Differs from**"
         said = f"Probability {percent(partial[call])}. {verdict} the full chart."
         _card(part, "From this part", _title(model, call), said)
-    disease = cdc_aap(exam)
-    category = "at least " * bool(disease.at_least[0]) + (disease.names[0] or "undetermined")
-    said = f"Probability {percent(full.max())}. CDC/AAP periodontitis: **{category}**."
-    _card(whole, "From the full chart", _title(model, int(full.argmax())), said)
+    said = f"Probability {percent(full.max())}. CDC/AAP: **{plain(chart.cdc_aap)}**."
+    label = "From the full chart" + " (provisional)" * bool(chart.provisional)
+    _card(whole, label, _title(model, int(full.argmax())), said)
     mouths = "simulated" if measured.simulated_because else "NHANES"
     confirmed = measured.confirmed[call]
-    said = f"When it says {plain(model.letters[call])}, it is right in {confirmed:.0%}."
+    said = f"When it says {plain(model.letters[call])}, the full exam agrees in {confirmed:.0%}."
     _card(
         trust,
         "This protocol agrees with a full exam in",
         f"{measured.overall:.0%} of {measured.n:,} {mouths} mouths",
         "" if np.isnan(confirmed) else said,
     )
+    if chart.alert:
+        st.warning(plain(chart.alert))
 
 
 def _card(column: st.delta_generator.DeltaGenerator, label: str, answer: str, note: str) -> None:

@@ -14,6 +14,7 @@ from periolens_dashboard.ui.uploads import upload_table
 TAB_KEY = "diagnosis:tab"
 ANY_TEST = "Any test, no gold standard"
 OWN = "own"
+OWN_KEY = "diagnosis:own"
 _LONGEST_FIXED_TABLE = 16
 
 
@@ -27,14 +28,9 @@ def kept(name: str) -> Kept:
     return {"key": f"diagnosis:{name}", "persist_state": "session"}
 
 
-def own_model() -> ClassModel | None:
-    model: ClassModel | None = st.session_state.get("diagnosis:own")
-    return model
-
-
 def use_own_model(model: ClassModel) -> None:
     """For a widget's callback: open the model on the tab that diagnoses."""
-    st.session_state.update({"diagnosis:own": model, "diagnosis:model": OWN, TAB_KEY: ANY_TEST})
+    st.session_state.update({OWN_KEY: model, "diagnosis:model": OWN, TAB_KEY: ANY_TEST})
 
 
 def show_table(columns: Mapping[str, Iterable[Any]]) -> None:
