@@ -178,13 +178,15 @@ def _idle_rows(columns: dict[str, Column], n_rows: int) -> np.ndarray:
     idle = []
     for repeats_header in (False, True)[: len(columns)]:
         rows: Any = slice(None)
-        for name, column in columns.items():
+        for name, column in sorted(columns.items(), key=lambda entry: len(entry[1].texts)):
             wanted = name if repeats_header else ""
             hits = np.array([trimmed(text) == wanted for text in column.texts], dtype=bool)
             if not hits.any():
                 break
             found = hits[column.codes[rows]]
             rows = np.flatnonzero(found) if isinstance(rows, slice) else rows[found]
+            if not len(rows):
+                break
         else:
             idle.append(rows)
     return np.concatenate([np.arange(0 if columns else n_rows), *idle])

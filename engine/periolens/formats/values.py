@@ -1,6 +1,7 @@
 """What the text of a cell means: a blank, a number, or yes or no."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,7 +18,12 @@ YES_NO = dict.fromkeys(
 )
 
 _WHOLE = re.compile(r"([+-]?\d+)[.,]0*")
-_SPACES = "' ’\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
+_LOOKALIKES = (
+    dict.fromkeys(map(ord, "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"), " ")
+    | dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"), "")
+    | {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
+)
+_SPACES = "' ’"
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?((\d+|[1-9]\d{{0,2}}([{group}{_SPACES}]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -30,14 +36,16 @@ _PLAIN = {mark: str.maketrans(mark, ".", group + _SPACES) for mark, group in (".
 
 
 def trimmed(text: str) -> str:
-    """Text without the spaces around it, the invisible ones included."""
-    return text.strip().strip("\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}")
+    """Text without the spaces around it, spelt one way where several ways look the same."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_LOOKALIKES)
+    return text.strip()
 
 
 def word(text: str) -> str:
-    """Text as it is looked up: ` Yes` is `yes`, and `1.0` is `1`."""
+    """Text as it is looked up: ` Yes.` is `yes`, and `1.0` is `1`."""
     text = trimmed(text).casefold()
-    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text
+    return whole[1] if (whole := _WHOLE.fullmatch(text)) else text.removesuffix(".")
 
 
 def is_blank(text: str) -> bool:
