@@ -1,7 +1,12 @@
-"""ZINB against statsmodels, and MZINB against our ZINB, with standard errors."""
+"""ZINB against statsmodels, and MZINB against our ZINB, with standard errors.
+
+Run as `python -m benchmarks.bench_counts`, it checks coverage and convergence by simulation.
+"""
 
 import warnings
+from collections import Counter
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -10,6 +15,10 @@ from statsmodels.discrete.count_model import ZeroInflatedNegativeBinomialP
 
 from benchmarks.timing import Comparison, seconds
 from periolens import fit_counts
+from periolens.regression.counts.boundaries import boundaries
+from periolens.regression.counts.diet import DIETS, simulate_diet_study, true_effects
+from periolens.regression.counts.effects import contrasts
+from periolens.regression.counts.families import FAMILIES
 
 FORMULA = "y ~ x0 + x1 + x2 + x3 + x4 + x5"
 
@@ -47,3 +56,31 @@ def comparisons():
         remark = f"our log-likelihood less theirs: {lead:+.1e}"
         yield Comparison(f"ZINB, {n:,} rows", zinb, "statsmodels", peer, 5, remark)
         yield Comparison(f"MZINB, {n:,} rows", mzinb, "our ZINB", zinb, 0.5)
+
+
+def check_coverage(n_studies=1000):
+    for model in "zinb", "hurdle", "mzinb":
+        truth, covered, n_converged = true_effects(DIETS["sugary"], DIETS["normal"]), [], 0
+        for seed in range(n_studies):
+            fit = fit_counts("dmft ~ diet", simulate_diet_study(seed=seed), model)
+            found = contrasts(fit)[0].effects
+            covered.append(
+                {k: bool(e.ratio and e.low < truth[k] < e.high) for k, e in found.items()}
+            )
+            n_converged += fit.converged
+        print(model, pd.DataFrame(covered).mean().to_dict(), f"{n_converged} converged")
+
+
+def check_convergence(n_studies=100):
+    """Small studies with a covariate that does nothing: where these models usually fail."""
+    ends = Counter()
+    for seed, n, model in product(range(n_studies), (25, 100), FAMILIES):
+        noise = np.random.default_rng(seed + n_studies).normal(size=2 * n)
+        fit = fit_counts("dmft ~ diet + x", simulate_diet_study(n, seed).assign(x=noise), model)
+        ends[" and ".join(found.name for found in boundaries(fit)) or "converged"] += 1
+    print(dict(ends))
+
+
+if __name__ == "__main__":
+    check_coverage()
+    check_convergence()

@@ -20,6 +20,7 @@ def run(
     methods: Annotated[str, typer.Option(help="Such as logit,cart,ann. By default, all.")] = "",
     external: Annotated[Path | None, typer.Option(help="A second table to validate on.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the folds and the fits.")] = 0,
+    jobs: Annotated[int, typer.Option(min=1, max=64, help="Processor cores to use.")] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Compare logistic regression, trees and a neural network on rows they have not seen."""
@@ -37,6 +38,7 @@ def run(
             patient=patient,
             methods=_names(methods) or tuple(METHODS),
             seed=seed,
+            n_jobs=jobs,
             progress=progress,
         )
     notice(summary.description(comparison.study))

@@ -67,4 +67,7 @@ def _curves(curves: dict[str, Any], by_chance: list[int], **axes: Any) -> go.Fig
         for name, (x, y) in curves.items()
     ]
     chance = go.Scatter(x=[0, 1], y=by_chance, name="Chance", mode="lines", line=_CHANCE)
-    return new_figure([*traces, chance], height=380, **axes)
+    # The corner that curves leave empty: below them if they rise, and above if they fall.
+    y = 0 if by_chance[0] == 0 else 1
+    legend = {"x": 1, "xanchor": "right", "y": y, "bgcolor": "rgba(0,0,0,0)"}
+    return new_figure([*traces, chance], height=340, legend=legend, **axes)

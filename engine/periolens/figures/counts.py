@@ -27,10 +27,10 @@ def forest_figure(contrasts: Sequence[Contrast], asked: str) -> go.Figure:
     for column, measure in enumerate(MEASURES, 1):
         figure.add_trace(_intervals(contrasts, measure, measure == asked), 1, column)
         figure.add_vline(1, row=1, col=column, line={"color": _GREY, "dash": "dash", "width": 1})
-    ticks = [1, *(float(f"{10**end:.2g}") for end in ends if end in (ends.min(), ends.max()))]
-    ticks = [tick for tick in ticks if tick == 1 or abs(np.log10(tick)) > 2 * margin]
+    base = next((b for b in (1.02, 1.1, 1.25, 2, 4, 10) if np.log10(b) > 2 * margin), 1000)
+    ticks = [float(f"{base**power:.3g}") for power in range(-5, 6)]
     limits = [ends.min() - margin, ends.max() + margin]
-    figure.update_xaxes(type="log", range=limits, tickvals=ticks, ticktext=ticks, showline=True)
+    figure.update_xaxes(type="log", range=limits, tickvals=ticks, ticktext=ticks)
     figure.update_yaxes(
         range=[len(contrasts) - 0.5, -0.5],
         tickvals=list(range(len(contrasts))),
@@ -65,10 +65,11 @@ def rootogram_figure(frequencies: pd.DataFrame, outcome: str) -> go.Figure:
     }
     bars = go.Bar(y=observed, base=expected - observed, name="Observed", marker_color=_TEAL)
     curve = go.Scatter(y=expected, name="Expected", mode="lines+markers", line_color=_ORANGE)
+    n = len(frequencies)
     return new_figure(
         [bars.update(shared), curve.update(shared)],
         height=300,
-        xaxis={"title": label(outcome), "dtick": 1 + len(frequencies) // 25},
+        xaxis={"title": label(outcome), "dtick": 1 + n // 25, "range": [-0.6, n - 0.4]},
         yaxis={"title": "Square root of the number", "zerolinecolor": _GREY, "zerolinewidth": 2},
     )
 

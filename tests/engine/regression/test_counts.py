@@ -100,6 +100,17 @@ def test_effects_that_a_model_does_not_estimate_say_why():
     assert "assumes no effect" in zero_only.effects["overall"].why_not
 
 
+def test_a_group_of_one_does_not_get_a_narrow_interval():
+    data = pd.DataFrame({"y": [2] * 100 + [4], "clinic": ["a"] * 100 + ["b"]})
+    effect = contrasts(fit_counts("y ~ clinic", data, "poisson"))[0].effects["overall"]
+    assert effect.high == pytest.approx(2 * np.exp(1.96 * np.sqrt(1 / 200 + 1 / 4)), rel=1e-3)
+
+
+def test_an_offset_without_its_log_is_refused():
+    with pytest.raises(InputError, match="offset"):
+        fit_counts("dmft ~ diet + offset(days)", DIET.assign(days=DIET.age * 365))
+
+
 def test_the_flowchart():
     assert [model_for(q) for q in ("overall", "any", "susceptible")] == ["mzinb", "hurdle", "zinb"]
     assert model_for("overall", prespecified_trial=True) == "nb"

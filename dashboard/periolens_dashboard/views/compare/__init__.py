@@ -6,12 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from periolens.regression.comparison import compare_predictors
+from periolens.regression.comparison.compare import Comparison
 from periolens.regression.comparison.rochester import simulate_caries_risk
 from periolens.regression.comparison.study import (
     likely_outcomes,
     likely_patient_column,
     likely_predictors,
 )
+from periolens.regression.comparison.validation import Validation
 from periolens_dashboard.ui.jobs import drop_job, job_result, start_job
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.ui.uploads import upload_table
@@ -40,7 +42,9 @@ def show() -> None:
         is_started = _ask(data, outcomes)
     with right, input_errors_shown():
         if comparison := job_result("compare"):
-            show_results(comparison, is_example=data is _EXAMPLE)
+            with left:
+                validation = _ask_validation(comparison)
+            show_results(comparison, validation, is_example=data is _EXAMPLE)
         elif not is_started:
             st.info("Check the outcome and the predictors, then press Compare.")
 
@@ -60,6 +64,7 @@ def _ask(data: pd.DataFrame, outcomes: list[str]) -> bool:
         "Predictors",
         [name for name in others if name != patient],
         likely_predictors(data, besides=[outcome, patient]),
+        wrap=True,
     )
     settings = outcome, predictors, patient
     last = st.session_state.get("compare:inputs")
@@ -73,3 +78,10 @@ def _ask(data: pd.DataFrame, outcomes: list[str]) -> bool:
         drop_job("compare")
         st.session_state["compare:inputs"] = None, None
     return is_current
+
+
+def _ask_validation(comparison: Comparison) -> Validation:
+    choices = {each.title: each for each in (comparison.cross_validation, comparison.split)}
+    advised = list(choices).index(comparison.recommended.title)
+    captions = ["Advised below 3,000 patients", "Advised from 3,000"]
+    return choices[st.radio("Judged by", list(choices), advised, captions=captions)]

@@ -25,11 +25,9 @@ _TITLES = {name: method.title for name, method in METHODS.items()}
 _SIMULATED = "**Simulated** from Gansky's two odds ratios; the Rochester data are not public. "
 
 
-def show_results(comparison: Comparison, *, is_example: bool) -> None:
-    answer = st.container(border=True)
-    validation = _ask_validation(comparison)
+def show_results(comparison: Comparison, validation: Validation, *, is_example: bool) -> None:
     found = checks(comparison, validation)
-    with answer:
+    with st.container(border=True):
         st.markdown(f"**{verdict(validation)}**")
         st.caption(_SIMULATED * is_example + plain(summary.description(comparison.study)))
         for check in found:
@@ -37,7 +35,7 @@ def show_results(comparison: Comparison, *, is_example: bool) -> None:
                 st.error(plain(check.message))
     tabs = {
         "Scores": partial(_scores, validation, comparison),
-        "Pitfalls": partial(_pitfalls, found),
+        f"Pitfalls ({sum(not check.passed for check in found)})": partial(_pitfalls, found),
         "Whom to treat": partial(_whom_to_treat, validation),
         "ROC and calibration": partial(_curves, validation),
         "Odds ratios and tree": partial(_models, comparison),
@@ -49,16 +47,6 @@ def show_results(comparison: Comparison, *, is_example: bool) -> None:
         if tab.open:
             with tab:
                 draw()
-
-
-def _ask_validation(comparison: Comparison) -> Validation:
-    choices = {
-        each.title + " (advised at this size)" * (each is comparison.recommended): each
-        for each in (comparison.cross_validation, comparison.split)
-    }
-    advised = list(choices.values()).index(comparison.recommended)
-    chosen = st.radio("Judged by", choices, advised, horizontal=True, label_visibility="collapsed")
-    return choices[chosen]
 
 
 def _tables(validation: Validation) -> None:
@@ -115,13 +103,14 @@ def _whom_to_treat(validation: Validation) -> None:
 
 
 def _curves(validation: Validation, key: str = "own") -> None:
+    methods = _ask_methods(validation, f"compare:roc:{key}")
     left, right = st.columns(2)
     with left:
-        show_figure(roc_figure(validation, list(validation.risks)), f"roc-{key}")
+        show_figure(roc_figure(validation, methods), f"roc-{key}")
     with right:
         name = _ask_method("Calibration of", validation.leader, f"compare:calibration:{key}")
         bins = calibration_bins(validation.y, validation.risks[name])
-        figure = calibration_figure({_TITLES[name]: bins}).update_layout(height=310)
+        figure = calibration_figure({_TITLES[name]: bins}).update_layout(height=270)
         show_figure(figure, f"calibration-{key}")
 
 
@@ -133,10 +122,11 @@ def _ask_method(label: str, default: str, key: str) -> str:
 def _models(comparison: Comparison) -> None:
     st.caption("Fitted to every row. These are associations, not causes.")
     text_table(summary.odds_ratio_table(comparison))
+    st.markdown("**The pruned tree**")
+    if not comparison.recommended.beats_chance("cart"):
+        st.caption("On unseen rows, trees grown this way did not clearly beat chance.")
     if (tree := drawn_tree(comparison)).forks:
         show_figure(tree_figure(tree), "pruned-tree")
-    else:
-        st.info("The tree was pruned to nothing: no split held up on unseen rows.")
 
 
 def _fifths(comparison: Comparison) -> None:
@@ -147,7 +137,7 @@ def _fifths(comparison: Comparison) -> None:
     left, right = st.columns([1, 2])
     with left:
         risk = comparison.training.risks[_ask_method("Risk predicted by", "ann", "compare:fifths")]
-    shown = right.multiselect("Predictors shown", numbers, numbers[:3])
+    shown = right.multiselect("Predictors shown", numbers, numbers[:3], wrap=True)
     columns = st.columns(3)
     for i, name in enumerate(shown):
         with columns[i % 3]:

@@ -10,9 +10,10 @@ from periolens_dashboard.ui.plots import show_figure
 
 def show_readings() -> None:
     st.caption(
-        "The paper's fictional diets, not your data. The bars in a row are the same. Each model "
-        "sets different zeros apart (hatched), so each reports a different ratio."
+        "The paper's fictional diets, not your data. A row's bars are the same; each model sets "
+        "different zeros apart (hatched). Sugary against normal:"
     )
+    words = st.container()
     sliders, figure = st.columns([1, 3], gap="medium")
     with sliders:
         phi = st.slider("Dispersion", 0.0, 3.0, DIETS["normal"].phi, 0.05)
@@ -21,8 +22,7 @@ def show_readings() -> None:
         show_figure(readings_figure(groups), "three-readings")
     normal, sugary = groups.values()
     ratios = true_effects(sugary, normal).items()
-    for column, (measure, ratio) in zip(st.columns(len(ratios)), ratios, strict=True):
-        column.metric(MEASURES[measure], f"× {ratio:.2f}")
+    words.markdown(" · ".join(f"{MEASURES[key]} **× {ratio:.2f}**" for key, ratio in ratios))
 
 
 def _ask(diet: str, phi: float) -> Group:

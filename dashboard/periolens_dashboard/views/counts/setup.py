@@ -25,6 +25,7 @@ def ask_data() -> tuple[pd.DataFrame | None, bool]:
         return upload_table("A table with a row for each person", "counts:table"), False
     label = "OHXDEN, with DEMO for age, sex and weights"
     if not (files := st.file_uploader(label, accept_multiple_files=True)):
+        st.session_state.pop("counts:nhanes", None)
         return None, False
     identity = [file.file_id for file in files]
     if st.session_state.get("counts:nhanes", (None,))[0] != identity:
@@ -38,7 +39,7 @@ def ask_settings(data: pd.DataFrame, advised: Family) -> dict[str, Any] | None:
     outcome = st.selectbox("Count", likely_counts(data))
     others = [name for name in data.columns if name != outcome]
     only = others if len(others) == 1 else None
-    predictors = st.multiselect("Compare by, and adjust for", others, only)
+    predictors = st.multiselect("Compare by, and adjust for", others, only, wrap=True)
     references = {
         name: st.selectbox(f"Reference level of {plain(name)}", levels(data[name]))
         for name in predictors

@@ -22,6 +22,7 @@ def latest(
         st.session_state[f"{key}:inputs"] = data, settings
         start_job(key, work)
     result = job_result(key)
+    # After Cancel nothing else would start the same settings again.
     if result is None and st.button("Start again", key=f"{key}:again", type="tertiary"):
         start_job(key, work)
         st.rerun()

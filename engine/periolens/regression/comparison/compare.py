@@ -63,6 +63,7 @@ def compare_predictors(
     patient: str | None = None,
     methods: Sequence[str] = tuple(METHODS),
     seed: int = 0,
+    n_jobs: int | None = None,
     progress: Progress = silent,
 ) -> Comparison:
     """Validate several ways of predicting a yes-or-no outcome.
@@ -76,6 +77,8 @@ def compare_predictors(
         with a name such as ``patient`` or ``id``; ``""`` for none.
     methods : sequence of str
         Among "logit", "cart", "ann", "spline_logit", "bagged" and "boosted".
+    n_jobs : int, optional
+        Workers, as in joblib. The result does not depend on it.
     """
     if not methods or set(methods) - set(METHODS):
         raise InputError(f"Choose the methods from: {', '.join(METHODS)}.")
@@ -88,7 +91,7 @@ def compare_predictors(
     trainings = [*(folds != fold for fold in range(N_FOLDS)), ~held, np.ones(len(y), dtype=bool)]
     if any(np.ptp(y[rows]) == 0 for rows in [*trainings, held]):
         raise InputError(f"Too few patients have each value of {study.outcome} to split them up.")
-    risks, models = _fit_all(study, methods, trainings, seed, progress)
+    risks, models = _fit_all(study, methods, trainings, seed, n_jobs, progress)
     cuts = np.array([y[rows].mean() for rows in trainings])
 
     def validation(
@@ -109,7 +112,12 @@ def compare_predictors(
 
 
 def _fit_all(
-    study: Study, methods: list[str], trainings: list[np.ndarray], seed: int, progress: Progress
+    study: Study,
+    methods: list[str],
+    trainings: list[np.ndarray],
+    seed: int,
+    n_jobs: int | None,
+    progress: Progress,
 ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """By method: every row's risk from each of `trainings`, and the model from the last."""
     tasks = list(product(trainings, methods))
@@ -117,7 +125,7 @@ def _fit_all(
     models = {}
     # Threads only slow these small fits, and would let the results depend on the machine.
     with threadpool_limits(1):
-        fits = Parallel(return_as="generator")(
+        fits = Parallel(n_jobs, return_as="generator")(
             delayed(fit_method)(name, study.X[rows], study.y[rows], study.patients_of(rows), seed)
             for rows, name in tasks
         )

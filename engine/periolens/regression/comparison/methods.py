@@ -24,6 +24,7 @@ from periolens.stats.folds import assign_folds
 
 N_NETWORK_SEEDS = 3
 N_PRODUCTS = 10
+MAX_BAG = 5000
 SPLIT_SAMPLE_FROM = 3000
 
 
@@ -47,9 +48,9 @@ class _Training:
                 errors[i] += np.sum((risk - self.y[held]) ** 2)
         return candidates[errors.argmin()]
 
-    @property
-    def least_leaf(self) -> int:
-        return max(10, len(self.y) // 200)
+
+def _least_leaf(n_rows: int) -> int:
+    return max(10, n_rows // 200)
 
 
 class _CurvesAndProducts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -79,13 +80,13 @@ def _logit(_: _Training) -> Any:
 def _cart(training: _Training) -> Any:
     limits = {
         "max_depth": 5,
-        "min_samples_leaf": training.least_leaf,
+        "min_samples_leaf": _least_leaf(len(training.y)),
         "random_state": training.seed,
     }
     path = DecisionTreeClassifier(**limits).cost_complexity_pruning_path(training.X, training.y)
     steps = np.unique(path.ccp_alphas.clip(min=0))
     between = np.sqrt(steps[1:] * steps[:-1])  # Breiman's choice: one for each pruned tree
-    alphas = [1.0, *between[::-1][:12]]
+    alphas = between[::-1][:12] if len(between) else [0.0]
     return training.best([DecisionTreeClassifier(ccp_alpha=alpha, **limits) for alpha in alphas])
 
 
@@ -106,9 +107,9 @@ def _spline_logit(training: _Training) -> Any:
 
 
 def _bagged(training: _Training) -> Any:
-    return RandomForestClassifier(
-        100, max_features=None, min_samples_leaf=training.least_leaf, random_state=training.seed
-    )
+    n = min(len(training.y), MAX_BAG)
+    limits = {"max_samples": n, "min_samples_leaf": _least_leaf(n), "max_features": None}
+    return RandomForestClassifier(100, random_state=training.seed, **limits)
 
 
 def _boosted(training: _Training) -> Any:

@@ -52,7 +52,8 @@ def verdict(validation: Validation) -> str:
     if "logit" in tied:
         return f"{lead} Plain logistic regression is within noise of it, and easier to explain."
     if tied:
-        return f"{lead} Within noise of it: {_titles(tied)}."
+        others = _titles(tied) if len(tied) < 3 else f"{len(tied)} of the other methods"
+        return f"{lead} Within noise of it: {others}."
     return lead + " It is clearly ahead of the others." * (len(validation.risks) > 1)
 
 
@@ -85,8 +86,8 @@ def _weights(comparison: Comparison) -> Check:
     passed = max(weights.values(), default=0) * EVENTS_PER_WEIGHT <= events
     sizes = "".join(f" {METHODS[name].title} has {n}." for name, n in weights.items())
     message = (
-        f"{events:,} rows have the rarer outcome, which at {EVENTS_PER_WEIGHT} a weight supports "
-        f"{events // EVENTS_PER_WEIGHT:,} weights.{sizes}"
+        f"{events:,} rows have the rarer outcome, enough for {events // EVENTS_PER_WEIGHT:,} "
+        f"weights at {EVENTS_PER_WEIGHT} rows each.{sizes}"
     )
     advice = "" if passed else " Use fewer predictors, or more data."
     return Check("weights", passed, message + advice)
@@ -97,7 +98,8 @@ def _gap(comparison: Comparison, validation: Validation) -> Check:
         f"{METHODS[name].title.lower()} {comparison.training.auc(name):.2f} to "
         f"{validation.auc(name):.2f}"
         for name in validation.risks
-        if comparison.training.auc(name) - validation.auc(name) > LARGE_GAP
+        # Bagging grows deep trees on purpose, so its gap would always be wide.
+        if name != "bagged" and comparison.training.auc(name) - validation.auc(name) > LARGE_GAP
     ]
     if not falls:
         return Check("gap", True, f"No AUC falls by more than {LARGE_GAP} on unseen rows.")

@@ -63,7 +63,9 @@ def tables(validation: Validation) -> dict[str, pd.DataFrame]:
     """By title: the scores, and the paired differences if there are several methods."""
     found = {
         "Scores, with 95% intervals": _scores_table(validation, RANKING),
-        "Calling everyone above the average risk high risk": _scores_table(validation, CALLING),
+        "Sensitivity and specificity, with the cut at the average risk": _scores_table(
+            validation, CALLING
+        ),
     }
     if len(validation.risks) > 1:
         leader = METHODS[validation.leader].title.lower()

@@ -33,7 +33,7 @@ def _dispersion(fit: CountFit) -> Boundary | None:
         return Boundary(
             "phi = 0",
             "The dispersion went to its boundary of 0: the counts vary no more than Poisson "
-            f"counts do. The results stand, and equal {same}.",
+            f"counts do. The fit equals {same}.",
         )
     return None
 
@@ -46,7 +46,7 @@ def _count_part(fit: CountFit) -> Boundary | None:
         "count-part coefficients diverge",
         f"The count part has no finite estimate for {terms}. This happens when a column separates "
         f"the zeros, marking people whose {kind}. Merge that category with another, or leave "
-        "the term out.",
+        "the term out. If it is a number, look for an extreme value.",
     )
 
 

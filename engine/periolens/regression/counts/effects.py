@@ -23,6 +23,7 @@ MEASURES = {
     "affected": "Mean among the affected",
     "any": "Odds of any caries",
 }
+SMALL_GROUP = 10
 _NUDGE = 1e-5
 
 
@@ -55,12 +56,15 @@ def measures(overall: Any, susceptible: Any, chance: Any) -> np.ndarray:
 
 def contrasts(fit: CountFit) -> list[Contrast]:
     """Each level against its reference, and a step up in each number."""
-    found, shares = [], _standard_population(fit)
-    for column, reference_values, exposures in _exposures(fit):
-        reference = _average(fit, fit.sample.rows.assign(**{column: reference_values}), shares)
+    found, rows, shares = [], fit.sample.rows, _standard_population(fit)
+    for column, base, exposures in _exposures(fit):
+        reference = _average(fit, rows.assign(**{column: base}), shares)
+        sizes = pd.Series(fit.sample.frequencies).groupby(rows[column].to_numpy()).sum()
+        few = set(map(level_name, sizes.index[sizes < SMALL_GROUP]))
         for label, values in exposures.items():
-            exposed = _average(fit, fit.sample.rows.assign(**{column: values}), shares)
-            effects = {key: _effect(fit, column, key, exposed, reference) for key in MEASURES}
+            exposed = _average(fit, rows.assign(**{column: values}), shares)
+            is_small = np.isscalar(base) and bool(few & {level_name(base), level_name(values)})
+            effects = {k: _effect(fit, column, k, exposed, reference, is_small) for k in MEASURES}
             found.append(Contrast(column, f"{column}: {label}", effects))
     return found
 
@@ -121,7 +125,9 @@ def _average(fit: CountFit, rows: pd.DataFrame, shares: np.ndarray) -> _Average:
     )
 
 
-def _effect(fit: CountFit, column: str, key: str, exposed: _Average, reference: _Average) -> Effect:
+def _effect(
+    fit: CountFit, column: str, key: str, exposed: _Average, reference: _Average, is_small: bool
+) -> Effect:
     if fit.family.zeros is None and key != "overall":
         return Effect(why_not="needs a model with a zero part")
     part = {fit.family.mean_of: COUNT, "any": ZERO if fit.family.zeros == "hurdle" else None}.get(
@@ -134,6 +140,8 @@ def _effect(fit: CountFit, column: str, key: str, exposed: _Average, reference: 
     log_ratio = exposed.logs[key] - reference.logs[key]
     if se is None or not fit.search_ended or abs(log_ratio) + se > 30:
         return Effect(why_not="the data do not determine it")
+    if is_small:  # a robust error needs a group's own spread, and one person has none
+        se = max(se, fit.uncertainty.standard_error(gradient, robust=False) or 0)
     half = fit.sample.critical_value * se
     ratio, low, high = np.exp([log_ratio, log_ratio - half, log_ratio + half]).tolist()
     return Effect(ratio, low, high, exposed.shown[key], reference.shown[key])

@@ -14,6 +14,8 @@ from periolens.regression.counts.search import maximise
 from periolens.regression.formulas import refuse_collinear
 from periolens.regression.uncertainty import Uncertainty
 
+MAX_OFFSET = 40
+
 
 def fit_counts(
     formula: str,
@@ -62,6 +64,8 @@ def fit_sample(
     for part in (COUNT, ZERO) if family.zeros else (COUNT,):
         design = sample.designs[part]
         matrix, offsets[part] = design.matrix(sample.rows), design.offset(sample.rows)
+        if np.abs(offsets[part]).max() > MAX_OFFSET:
+            raise InputError("The offset is too large for a logarithm. Write offset(log(time)).")
         # Orthogonal columns of equal size make the search and its tests blind to units.
         bases[part] = np.linalg.inv(refuse_collinear(matrix, design.names)) * np.sqrt(n)
         designs[part] = (bases[part].T @ matrix.T).T
