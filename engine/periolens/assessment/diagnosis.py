@@ -22,7 +22,7 @@ CHOICES = {"case": CASES[:-1], "stage": STAGES, "extent": EXTENTS, "grade": GRAD
 _RISING = {
     "case": ("periodontitis",),
     "stage": STAGES,
-    "extent": ("localised", "molar/incisor", "generalised"),
+    "extent": ("molar/incisor", "localised", "generalised"),
     "grade": GRADES,
 }
 _DEFAULT_GRADE = "B"
@@ -140,6 +140,8 @@ def _concluded(found: dict[str, Finding], now: Suggestion, additions: Additions)
     found = {name: finding if finding.reason else unknown for name, finding in found.items()}
     if not found["grade"].value:
         found["grade"] = replace(found["grade"], value=_DEFAULT_GRADE, is_default=True)
+    if additions.molar_incisor and not found["extent"].is_override:
+        found["extent"] = Finding("molar/incisor", "the pattern that the clinician saw")
     stage = found["stage"]
     if stage.value == "III" and additions.complex_rehabilitation and not stage.is_override:
         found["stage"] = Finding("IV", REHABILITATION_NEEDED)

@@ -76,7 +76,7 @@ def suggest(exam: Exams, additions: Additions, numbering: Numbering) -> Suggesti
     return Suggestion(
         case=case,
         stage=_stage(exam, stages, stage, numbering, assumed),
-        extent=_extent(stages, additions, assumed),
+        extent=_extent(stages, assumed),
         grade=grade,
         question=_question(exam, may_be_iv, numbering) if is_asked else "",
         may_be_iv=may_be_iv,
@@ -149,9 +149,7 @@ def _criterion(exam: Exams, name: str, teeth: np.ndarray, numbering: Numbering) 
     }[name]
 
 
-def _extent(stages: Staging, additions: Additions, assumed: bool) -> Finding:
-    if additions.molar_incisor:
-        return Finding("molar/incisor", "the pattern that the clinician saw")
+def _extent(stages: Staging, assumed: bool) -> Finding:
     if stages.extent[0] < 0:
         return Finding(reason="it needs attachment or bone loss on more teeth")
     share = f"{stages.affected.sum()} of {counted(stages.assessed.sum(), 'tooth')}"

@@ -1,0 +1,123 @@
+"""The printed visit, with only the fonts that come with Typst."""
+
+import json
+import re
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+import typst
+
+from periolens.assessment.summary import summarise
+from periolens.assessment.visit import LooseVisit
+from periolens.errors import InputError
+from periolens.exam import Exams, Status
+from periolens.profiles.simulate import simulate
+from periolens.report.chart import chart_svg
+from periolens.report.sections import clinician_sections, patient_sections
+from periolens.report.visit import visit_pdf
+from tests.mouths import BLANK, TEETH, bridge_patient, mouth, without
+
+
+@pytest.fixture(autouse=True)
+def set_text(monkeypatch):
+    """Hides the system's fonts. Gives the pieces of text that Typst was last asked to set."""
+    compile_pdf, pieces = typst.compile, []
+
+    def compile_bare(template, **options):
+        marked = b"#show text: it => [#metadata(it.text)<set>#it]\n" + template
+        compiler = typst.Compiler(
+            marked, sys_inputs=options["sys_inputs"], ignore_system_fonts=True
+        )
+        pieces[:] = [lambda: json.loads(compiler.query("<set>", field="value"))]
+        return compile_pdf(template, ignore_system_fonts=True, **options)
+
+    monkeypatch.setattr(typst, "compile", compile_bare)
+    return lambda: pieces[0]()
+
+
+def printed(exam, *earlier, additions=None, **options):
+    visit = LooseVisit(exam, "re-evaluation" if earlier else "baseline", additions or {})
+    return visit_pdf(exam, summarise(visit, [LooseVisit(each) for each in earlier]), **options)
+
+
+def page_sizes(pdf):
+    boxes = re.findall(rb"/MediaBox\s*\[0 0 ([\d.]+) ([\d.]+)\]", pdf)
+    return [tuple(round(float(side)) for side in box) for box in boxes]
+
+
+def test_one_page_and_a_second_for_the_patient():
+    baseline, later = bridge_patient()
+    assert page_sizes(printed(later, baseline)) == [(595, 842)]
+    assert page_sizes(printed(later, paper="letter", patient_page=True)) == [(612, 792)] * 2
+
+
+def test_an_empty_chart_prints():
+    assert len(page_sizes(printed(Exams.build([Status.UNEXAMINED] * 32), patient_page=True))) == 2
+
+
+def test_the_fullest_visit_still_takes_one_page():
+    status = without(*TEETH[::2], status=Status.IMPLANT)
+    findings = dict.fromkeys(["bop", "sup", "plaque", "calculus", "gi", "mobility", "furcation"], 1)
+    exam = mouth(status=status, pd_mm=12, cal_mm=14, bone_loss_pct=70, rec_assumed=1, **findings)
+    exam = exam.with_findings(note="A long note about this tooth. " * 20)
+    pdf = printed(exam, simulate(1, "G"), paper="letter", name="Wolfeschlegelstein " * 12)
+    assert len(page_sizes(pdf)) == 1
+
+
+def test_a_name_prints_as_typed(set_text):
+    name = '#panic() **x** <b> "O\'Neil" -- $x$ \\ Ωμέγα Жук'
+    printed(mouth().with_findings(note=np.array(["#panic() _y_", *[""] * 31])), name=name)
+    assert {name, "#panic() _y_"} <= set(set_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("李明", "Noto Sans CJK"), ("அன்பு", "Noto Sans Tamil"), ("A\u0378", "U\\+0378.*Remove it")],
+)
+def test_a_missing_font_is_named(name, advice):
+    with pytest.raises(InputError, match=advice):
+        printed(mouth(), name=name)
+
+
+def test_control_characters_are_not_taken_for_a_missing_font(set_text):
+    printed(mouth(), name="Ada\x00\tByron")
+    assert "Ada  Byron" in set_text()
+
+
+def test_estimated_risks_stay_off_the_patients_page():
+    exam = mouth(
+        cal_mm={"all": 1, 8: 14},
+        bone_loss_pct={3: 45},
+        furcation={3: 2},
+        info={"age": 50},
+    )
+    summary = summarise(LooseVisit(exam, additions={"estimate_bone_loss": True}))
+    assert "22.3% (bone loss estimated):', 'tooth 8." in str(clinician_sections(exam, summary))
+    ahead = dict(patient_sections(summary))["Looking ahead"]
+    assert ahead[1:] == [("For tooth 3:", "17 of 100 such teeth were lost.")]
+
+
+def texts_by_row(svg):
+    rows = {}
+    for text in ET.fromstring(svg).iter("{http://www.w3.org/2000/svg}text"):
+        if text.text:
+            rows.setdefault(
+                round(float(text.get("y")) - 0.35 * float(text.get("font-size")), 1), []
+            ).append(text.text)
+    return list(rows.values())
+
+
+def test_sites_are_drawn_in_mouth_order_and_blanks_stay_blank():
+    sites = [1, 2, 3, 4, 5, 6]  # mb, b, db, ml, l, dl
+    exam = mouth(pd_mm={"all": BLANK, 3: sites, 14: sites, 19: sites}, cal_mm=BLANK)
+    rows = texts_by_row(chart_svg(exam, "fdi", {}))
+    assert rows[0][:3] == ["Upper", "18", "17"]
+    depths = ["".join(row[1:]) for row in rows if row[0] == "Depth"]
+    assert depths == ["321123", "654456", "123", "456"]
+    assert not {"Recession", "Attachment loss", "Bleeding"} & {row[0] for row in rows}
+
+
+def test_an_assumed_recession_is_bracketed():
+    rows = texts_by_row(chart_svg(mouth(cal_mm=2, rec_assumed={2: 1}), "universal", {}))
+    assert next(row for row in rows if row[0] == "Recession")[1:5] == ["(0)", "(0)", "(0)", "0"]
