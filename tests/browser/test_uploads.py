@@ -9,7 +9,7 @@ def upload(page, server, content):
     page.goto(server.url)
     settle(page)
     page.get_by_role("button", name="Open").first.click()
-    page.get_by_role("button", name="Open a file").click()
+    page.get_by_text("A file…").click()
     file = {"name": "theirs.csv", "mimeType": "text/csv", "buffer": content.encode()}
     page.get_by_role("dialog").locator("input[type=file]").set_input_files(file)
     return page.get_by_role("dialog")
