@@ -10,6 +10,7 @@ from periolens.clinical.dentition import count_teeth, counted_teeth, lost_teeth,
 from periolens.clinical.grading import smokes
 from periolens.clinical.measures import bleeding_share, sites_at_least
 from periolens.exam import Exams
+from periolens.exam.sites import highest
 from periolens.exam.teeth import POSITION
 
 LEVELS = ("low", "moderate", "high")
@@ -54,6 +55,8 @@ def risk_assessment(
         A systemic or genetic factor other than diabetes.
     """
     bleeding, pockets = bleeding_share(exams), sites_at_least(exams, 5)
+    unprobed = unexamined_teeth(exams) | (counted_teeth(exams) & np.isnan(highest(exams.pd_mm)))
+    possible_pockets = np.nan_to_num(pockets) + 6 * count_teeth(unprobed)
     n_lost = count_teeth(lost_teeth(exams))
     n_possibly_lost = n_lost + count_teeth(unexamined_teeth(exams))
     loss_pct, is_radiographic = bone_loss_pct(exams, counted_teeth(exams) & (POSITION >= 4))
@@ -61,7 +64,7 @@ def risk_assessment(
     systemic = np.ones(len(exams)) if systemic_factor else exams.number("diabetes")
     axes = {
         "bleeding": _axis(bleeding, _level(bleeding >= 0.1, bleeding > 0.25)),
-        "pockets": _axis(pockets, _level_of_count(pockets)),
+        "pockets": Axis(pockets, _level_of_count(pockets), _level_of_count(possible_pockets)),
         "teeth lost": Axis(n_lost, _level_of_count(n_lost), _level_of_count(n_possibly_lost)),
         "bone loss": _axis(ratio, _level(ratio > 0.5, ratio > 1)),
         "systemic": _axis(systemic, HIGH * (systemic == 1)),

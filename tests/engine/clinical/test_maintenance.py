@@ -90,6 +90,7 @@ def test_the_smoking_axis(smoking, daily, quit_long_ago, expected):
         ({}, {}, (LOW, LOW)),
         ({}, {"pd_mm": {3: 5}}, (LOW, LOW)),
         ({"smoking": "current", "cigarettes_per_day": 5}, {"pd_mm": {3: 5}}, (MODERATE, MODERATE)),
+        ({}, {"pd_mm": {3: BLANK, 4: BLANK}}, (LOW, MODERATE)),
         ({"diabetes": 1}, {}, (MODERATE, MODERATE)),
         ({"diabetes": 1}, {"bop": 1}, (HIGH, HIGH)),
         ({"diabetes": BLANK}, {"bop": BLANK}, (LOW, HIGH)),

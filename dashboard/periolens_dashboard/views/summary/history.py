@@ -66,7 +66,8 @@ def show_trends(shown: Shown) -> None:
         return
     show_figure(trend_figure(trends(charted)), "trends")
     st.caption(
-        "Without third molars and implants. A gap is a visit that did not record the number."
+        "On the sites probed, without third molars and implants. "
+        "A gap is a visit that did not record the number."
     )
 
 

@@ -1,0 +1,90 @@
+"""The Visit summary page, for a patient in the records and for a simulated one."""
+
+import datetime as dt
+from pathlib import Path
+from uuid import uuid4
+
+from playwright.sync_api import expect
+
+from periolens.records.database import open_records
+from periolens.records.patients import add_patient
+from periolens.records.visits import get_visit, save_additions, start_visit
+from tests.browser.charting import button, go_to, open_visit
+from tests.browser.harness import settle
+from tests.mouths import bridge_patient
+
+
+def see(page, text):
+    expect(page.get_by_text(text).first).to_be_visible()
+    settle(page)
+
+
+def open_tab(page, name, text):
+    page.get_by_role("tab", name=name).click()
+    see(page, text)
+
+
+def test_a_re_evaluation_from_summary_to_signature(page, server):
+    (server.home / "data").mkdir(exist_ok=True)
+    records = open_records(server.home / "data" / "records.sqlite")
+    patient = add_patient(records, uuid4().hex[:10], "**Ada** <b>", dt.date(1970, 5, 1))
+    baseline, later = bridge_patient()
+    first = start_visit(records, patient.id, dt.date(2026, 1, 12), "baseline", baseline)
+    second = start_visit(records, patient.id, dt.date(2026, 4, 20), "re-evaluation", later)
+
+    open_visit(page, server, patient.chart_number)
+    expect(page.locator(".ppc")).to_contain_text("bleeding or pus at implant 30")
+    go_to(page, "Visit summary")
+    for text in ("**Ada** <b>", "5 of 6 pockets closed", "look for peri-implantitis", "Teeth lost"):
+        see(page, text)
+    open_tab(page, "Since last time", "Beyond probing error")
+    expect(page.locator(".chart").get_by_text("+3", exact=True)).to_have_count(1)
+    page.get_by_text("Side by side").click()
+    expect(page.locator(".chart")).to_have_count(2)
+    open_tab(page, "Trends", "Bleeding and plaque")
+
+    open_tab(page, "Add or override", "Localised periodontitis, stage III, grade B")
+    page.get_by_text("Molar/incisor pattern").click()
+    see(page, "Molar/incisor periodontitis, stage III, grade B")
+    page.get_by_role("combobox", name="Grade").click()
+    page.get_by_role("option", name="C", exact=True).click()
+    button(page, "Override").click()
+    see(page, "Give the reason for the override")
+    page.get_by_label("Reason").fill("Rapid loss on old films")
+    button(page, "Override").click()
+    see(page, "stage III, grade C")
+    assert get_visit(records, second.id).additions == {
+        "molar_incisor": True,
+        "override": {"grade": "C", "reason": "Rapid loss on old films"},
+    }
+
+    go_to(page, "Chart")
+    button(page, "Sign…").click()
+    page.get_by_label("Signed by").fill("Dr Lee")
+    button(page, "Sign").click()
+    expect(button(page, "Amend…")).to_be_visible()
+    save_additions(records, first.id, {"complex_rehabilitation": True})
+    go_to(page, "Visit summary")
+    see(page, "Signed by Dr Lee")
+    see(page, "Molar/incisor periodontitis, stage III, grade C")
+
+
+def test_a_simulated_patient_is_explained_printed_and_copied(page, server):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto(f"{server.url}/summary")
+    button(page, "Show a simulated patient").click()
+    see(page, "PPC-E Posterior Disease")
+    open_tab(page, "Why this class", "The highlighted teeth weigh most for PPC-E")
+
+    page.get_by_role("button", name="Copy note").click()
+    page.get_by_role("button", name="Copy to clipboard").click()
+    page.wait_for_function("navigator.clipboard.readText().then(text => text.length > 0)")
+    assert "PPC-E Posterior Disease" in page.evaluate("navigator.clipboard.readText()")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Print").click()
+    expect(button(page, "Download PDF")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        button(page, "Download PDF").click()
+    assert Path(download.value.path()).read_bytes().startswith(b"%PDF")
