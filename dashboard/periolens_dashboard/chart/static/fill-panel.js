@@ -2,9 +2,9 @@
 
 import { ARCHES, FINDINGS, STATUS, TEETH, archOf, placesOf, sideOf } from "./anatomy.js";
 import { button, choice, element, field } from "./dom.js";
-import { RESTORATIONS, SITE_FLAGS } from "./mouth.js";
-import { SITE_ROWS } from "./rows.js";
+import { RESTORATIONS } from "./mouth.js";
 
+const FLAGS = { bop: "Bleeding", sup: "Pus", plaque: "Plaque", calculus: "Calculus" };
 const SCOPES = [["mouth", "Whole mouth"], ["arch", "This arch"], ["row", "This row"]];
 
 export function fillPanel(chart) {
@@ -39,9 +39,8 @@ export function fillPanel(chart) {
       isShown: () => scope === "mouth",
       isPressed: () => !findings.some((finding) => mouth.isRecorded(finding)),
     });
-  const flagField = (flag) =>
-    field(SITE_ROWS.find((row) => row.id === flag).label,
-      fill("Everywhere", [flag], all(1)), fill("Checked, none", [flag], all(0)), forget([flag]));
+  const flagField = ([flag, label]) =>
+    field(label, fill("Everywhere", [flag], all(1)), fill("Checked, none", [flag], all(0)), forget([flag]));
   const restField = (label, findings) =>
     field(label, fill("None on the rest", findings, onNaturalTeeth(blanks(0))), forget(findings));
 
@@ -50,7 +49,7 @@ export function fillPanel(chart) {
     body: [
       choice("In", SCOPES, () => scope, (chosen) => chart.run(() => (scope = chosen))),
       element("div", "fields wide",
-        ...SITE_FLAGS.map(flagField),
+        ...Object.entries(FLAGS).map(flagField),
         restField("Crowns", ["crown"]),
         restField("Decay, fillings", RESTORATIONS),
         field("Blank gingival index", ...[0, 1, 2, 3].map((grade) => fill(String(grade), ["gi"], blanks(grade)))),

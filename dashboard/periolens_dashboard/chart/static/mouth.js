@@ -2,7 +2,7 @@
 
 import { FINDINGS, STATUS, TEETH, placesOf, sizeOf, toothAt } from "./anatomy.js";
 
-export const SITE_FLAGS = ["bop", "sup", "plaque", "calculus"];
+const SITE_FLAGS = ["bop", "sup", "plaque", "calculus"];
 export const RESTORATIONS = ["coronal_decay", "coronal_filling", "root_decay", "root_filling"];
 const TOOTH_FLAGS = ["crown", "abutment", ...RESTORATIONS];
 const IN_THE_MOUTH = [STATUS.present, STATUS.implant, STATUS.root];

@@ -12,10 +12,11 @@ const assumed = (mouth, site) => (mouth.get("rec_assumed", site) ? "assumed" : "
 const graded = (value) => (value >= 2 ? "raised" : "");
 const depthStyle = (depth) => (depth >= 6 ? "deep" : depth >= 4 ? "moderate" : "");
 
-const flag = (finding) => ({ mouth }, site) => {
+// Two flags share a row, so that the chart keeps its height when the first pus is marked.
+const flags = (finding, second) => ({ mouth }, site) => {
   const ofTooth = finding === "plaque" ? mouth.get("tooth_plaque", toothAt(finding, site)) : null;
   const value = mouth.get(finding, site) ?? ofTooth;
-  return [value > 1 ? number(value) : "", value === null ? "" : value ? "yes" : "no"];
+  return [value > 1 ? number(value) : "", (value === null ? "" : value ? "yes" : "no") + (mouth.get(second, site) ? " second" : "")];
 };
 
 // A click moves the cursor to a typed row, and toggles a flag. A rare row waits for its first value.
@@ -26,13 +27,26 @@ export const TOOTH_ROWS = [
 ];
 
 export const SITE_ROWS = [
-  { id: "calculus", label: "Calculus", isFlag: true, isRare: true, cell: flag("calculus") },
-  { id: "plaque", label: "Plaque", isFlag: true, cell: flag("plaque") },
-  { id: "sup", label: "Pus", isFlag: true, isRare: true, cell: flag("sup") },
-  { id: "bop", label: "Bleeding", isFlag: true, cell: flag("bop") },
+  {
+    id: "plaque",
+    label: "Plaque, calculus",
+    title: "A square is plaque and a triangle calculus",
+    alsoShows: ["tooth_plaque", "calculus"],
+    isFlag: true,
+    cell: flags("plaque", "calculus"),
+  },
+  {
+    id: "bop",
+    label: "Bleeding, pus",
+    title: "A drop is bleeding and a ring pus",
+    alsoShows: ["sup"],
+    isFlag: true,
+    cell: flags("bop", "sup"),
+  },
   {
     id: "cal_mm",
-    label: "Attach. loss",
+    label: "Attachment loss",
+    alsoShows: ["rec_mm"],
     title: "Attachment loss: depth + recession, in mm",
     cell: ({ mouth }, site) => [number(mouth.attachmentLoss(site)), assumed(mouth, site)],
   },
@@ -51,12 +65,11 @@ export const SITE_ROWS = [
   },
 ];
 
-export function isRowShown({ id, isRare }, { data, mouth, entry }) {
+export function isRowShown({ id, isRare, alsoShows = [] }, { data, mouth, entry }) {
   if (id === "siteBadges") return Object.keys(data.siteBadges).length > 0;
   if (id === "previous") return Boolean(data.previous) && preferences.rows.previous !== false;
   if (data.editable && id === entry.cursor.finding) return true;
   if (data.rows) return data.rows.includes(id);
-  const standIn = { cal_mm: "rec_mm", plaque: "tooth_plaque" }[id] ?? id;
-  const isWanted = () => (data.editable && !isRare) || mouth.isRecorded(id) || mouth.isRecorded(standIn);
+  const isWanted = () => (data.editable && !isRare) || [id, ...alsoShows].some((name) => mouth.isRecorded(name));
   return id === "pd_mm" || ((data.editable ? preferences.rows[id] : null) ?? isWanted());
 }

@@ -36,6 +36,7 @@ export function helpPanel() {
       element("p", "",
         "Red is the gum margin, dashed where recession is not measured. Blue is the pocket. Rules are 3 mm apart. ",
         "Depths of 4–5 mm are tinted, and of 6 mm or more filled. Furcation: ○ 1, ◐ 2, ● 3. ",
+        "A drop is bleeding, a ring pus, a square plaque, a triangle calculus, a dot none. ",
         "A dashed tooth is not examined; a gold crown is artificial."),
     ],
   };

@@ -11,7 +11,7 @@ from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
 from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.class_panel import show_class_panel
-from periolens_dashboard.views.chart.opening import download_button, open_menu
+from periolens_dashboard.views.chart.opening import download_button, offer_examples, open_menu
 from periolens_dashboard.views.chart.signing import sign_or_amend, signature_note
 from periolens_dashboard.views.chart.unsaved import show_unsaved
 
@@ -22,6 +22,7 @@ HABITS = ("smoking", "cigarettes_per_day", "diabetes")
 STYLE = """<style>
 div:has(> .st-key-chart-column) { flex: 1 1 680px; min-width: 0 }
 div:has(> .st-key-unsaved):not(:has(.stAlert)) { display: none }
+.st-key-examples button > div { justify-content: left }
 </style>"""
 
 
@@ -57,9 +58,11 @@ def show() -> None:
         )
     with actions:
         _actions(chart)
-    if chart.visit:
-        with right:
+    with right:
+        if chart.visit:
             signature_note(chart.visit)
+        elif state.open_exam() is None:
+            offer_examples()
 
 
 def _actions(chart: OpenChart) -> None:

@@ -22,11 +22,23 @@ def open_menu() -> None:
     if chosen == FILE:
         _open_file()
     elif chosen in EXAMPLES:
-        from periolens.profiles.simulate import example_patients
-
-        _open(OpenChart(example_patients()[EXAMPLES.index(chosen)], label=chosen))
+        _open_example(chosen)
     elif chosen:
         _open(typed if typed and chosen == TYPED else OpenChart())
+
+
+def offer_examples() -> None:
+    with st.container(gap="xxsmall", key="examples"):
+        st.caption("Or try a simulated patient")
+        for example in EXAMPLES:
+            if st.button(example.removeprefix("Simulated "), width="stretch"):
+                _open_example(example)
+
+
+def _open_example(example: str) -> None:
+    from periolens.profiles.simulate import example_patients
+
+    _open(OpenChart(example_patients()[EXAMPLES.index(example)], label=example))
 
 
 def _open(chart: OpenChart) -> None:

@@ -21,7 +21,7 @@ def save_to_patient() -> None:
     chart = state.open_chart()
     is_new = st.radio("Save to", [NEW, KNOWN], horizontal=True, label_visibility="collapsed") == NEW
     known = None if is_new else _choose_patient()
-    with st.form("save", border=False), input_errors_shown():
+    with st.form("save", border=False, enter_to_submit=False), input_errors_shown():
         details = patient_fields() if is_new else None
         dated = chart.exam.text("date")[0]
         date, kind = visit_fields(dt.date.fromisoformat(dated) if dated else None, "baseline")
@@ -35,7 +35,7 @@ def save_to_patient() -> None:
 
 
 def _choose_patient() -> Patient | None:
-    text = st.text_input("Find", placeholder="Name, chart number or birth date")
+    text = st.text_input("Find", placeholder="Name, chart number or birth date", live=True)
     found = find_patients(state.records(), text, limit=6)
     if not found:
         st.caption("No patient matches.")

@@ -15,7 +15,7 @@ from periolens_dashboard.views.patients.fields import patient_fields, visit_fiel
 
 @st.dialog("New patient")
 def new_patient() -> None:
-    with st.form("new-patient", border=False), input_errors_shown():
+    with st.form("new-patient", border=False, enter_to_submit=False), input_errors_shown():
         details = patient_fields()
         if st.form_submit_button("Add", type="primary"):
             st.session_state["chosen_patient"] = add_patient(state.records(), *details).id
@@ -24,7 +24,7 @@ def new_patient() -> None:
 
 @st.dialog("Edit the patient")
 def edit_patient(patient: Patient) -> None:
-    with st.form("edit-patient", border=False), input_errors_shown():
+    with st.form("edit-patient", border=False, enter_to_submit=False), input_errors_shown():
         details = patient_fields(patient)
         if st.form_submit_button("Save", type="primary"):
             update_patient(state.records(), Patient(patient.id, *details))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from periolens.records.entries import KINDS, Patient
 from periolens.records.limits import SEXES
-from periolens.records.patients import EARLIEST_DATE, MAX_NAME_LENGTH
+from periolens.records.patients import EARLIEST_DATE
 
 _NOBODY = Patient("", "", "", None, None)
 
@@ -14,10 +14,8 @@ _NOBODY = Patient("", "", "", None, None)
 def patient_fields(patient: Patient = _NOBODY) -> tuple[str, str, dt.date | None, str | None]:
     """Chart number, name, birth date and sex."""
     left, right = st.columns(2)
-    number = left.text_input(
-        "Chart number", patient.chart_number, max_chars=MAX_NAME_LENGTH, autocomplete="off"
-    )
-    name = right.text_input("Name", patient.name, max_chars=MAX_NAME_LENGTH, autocomplete="off")
+    number = left.text_input("Chart number", patient.chart_number, autocomplete="off")
+    name = right.text_input("Name", patient.name, autocomplete="off")
     left, right = st.columns(2)
     born = left.date_input(
         "Birth date", patient.birth_date, EARLIEST_DATE, "today", format="YYYY-MM-DD"
