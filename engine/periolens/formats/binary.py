@@ -112,8 +112,11 @@ def read_statistics(file: File) -> Grid:
     import pyreadstat
 
     format_name = {".xpt": "xport", ".zsav": "sav"}.get(file.suffix, file.suffix[1:])
+    read = getattr(pyreadstat, f"read_{format_name}")
+    # A transport file does not name its encoding, and SAS writes Latin-1.
+    encoding = "latin1" if file.suffix == ".xpt" else None
     try:
-        frame, about = getattr(pyreadstat, f"read_{format_name}")(io.BytesIO(file.read()))
+        frame, about = read(io.BytesIO(file.read()), encoding=encoding)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeDecodeError) as error:
         raise damaged(file.name, error) from error
     grid = frame_grid(file.name, frame)

@@ -168,7 +168,7 @@ def _any_cells(cells: Any) -> Part:
 
 
 def _short_cells(cells: Any) -> Part | None:
-    """Cells of up to four bytes, as nearly all readings are, coded several times faster.
+    """Cells of up to four bytes, as nearly all readings are, coded in half the time.
 
     Each is taken as one integer and hashed to a slot. None if they are longer, or two share a slot.
     """

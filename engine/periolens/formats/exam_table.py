@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
-from periolens.formats import mouth_checks
+from periolens.exam import Status
+from periolens.formats import doubts
 from periolens.formats.cells import Coded, parse_field
 from periolens.formats.grid import Grid
 from periolens.formats.header import Header
@@ -21,7 +22,9 @@ from periolens.formats.names import Meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.packed import PackedExams
 from periolens.formats.placing import Mouths, Placer
+from periolens.formats.probing_check import check_probing
 from periolens.formats.problems import Problems, counted
+from periolens.formats.status import BLANK, complete_status, settle_blank_teeth, stated_status
 
 
 def table_exams(grid: Grid, header: Header, options: Options, problems: Problems) -> PackedExams:
@@ -37,17 +40,17 @@ def table_exams(grid: Grid, header: Header, options: Options, problems: Problems
     mouths = Placer(grid, header, exams, parsed, options, problems).place()
     _margin_to_recession(grid, mouths, options)
 
-    status = mouth_checks.stated_status(mouths, exams.count)
+    status = stated_status(mouths, exams.count)
+    is_unstated = status == BLANK
     if header.layout != "wide":
-        is_whole_mouth = (status != mouth_checks.BLANK).all(axis=1)
-        check_identity(grid, header, exams, info, is_whole_mouth, problems)
-    has_third_molars = mouth_checks.complete_status(grid, mouths, status, problems)
+        check_identity(grid, header, exams, info, ~is_unstated.any(axis=1), problems)
+    has_third_molars = complete_status(grid, mouths, status, problems)
     _check_probing(grid, mouths, options, problems)
     kept = _good_exams(grid, exams, info, problems)
-    mouth_checks.settle_blank_teeth(
-        grid.name, status, kept, options, has_third_molars=has_third_molars
-    )
-    mouth_checks.notice_ticks(grid.name, mouths, status, problems)
+    settle_blank_teeth(grid.name, status, kept, options, has_third_molars=has_third_molars)
+    doubts.notice_unprobed(grid.name, mouths, is_unstated & (status == Status.PRESENT), problems)
+    doubts.notice_unscored(grid.name, mouths, status, problems)
+    doubts.notice_ticks(grid.name, mouths, status, problems)
     cells = {found: placed.cells for found, placed in mouths.items()}
     return PackedExams(info.join(pd.DataFrame(about)), status, cells, kept, options.trust)
 
@@ -107,7 +110,7 @@ def _margin_to_recession(grid: Grid, mouths: Mouths, options: Options) -> None:
 
 
 def _check_probing(grid: Grid, mouths: Mouths, options: Options, problems: Problems) -> None:
-    disagreement = mouth_checks.check_probing(grid, mouths, options, problems)
+    disagreement = check_probing(grid, mouths, options, problems)
     if disagreement.count and not options.trust:
         raise disagreement.question(grid.name)
     if disagreement.count:

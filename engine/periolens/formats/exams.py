@@ -7,6 +7,7 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.exam import Exams
+from periolens.exam.exams import IDENTITY
 from periolens.formats.binary import frame_grid
 from periolens.formats.exam_table import table_exams
 from periolens.formats.grid import Grid
@@ -132,9 +133,18 @@ def exams_of(grids: Sequence[Grid], options: Options) -> ExamBlocks:
             f"Left out {counted(problems.n_left_out, 'exam')}, with "
             f"{counted(problems.count, 'fault')}; read {sum(map(len, parts)):,}."
         )
+    if len(parts) > 1 and (n_twice := _count_repeats(parts)):
+        problems.notices.append(
+            f"The files repeat {counted(n_twice, 'exam')}, by patient, date and visit. All count."
+        )
     return ExamBlocks(
         parts, tuple(dict.fromkeys(problems.notices)), problems.to_frame(), problems.assumed
     )
+
+
+def _count_repeats(parts: Sequence[Exams | PackedExams]) -> int:
+    keys = pd.concat([exams.info.reindex(columns=list(IDENTITY)) for exams in parts]).astype("str")
+    return int(keys.dropna(subset="patient").duplicated().sum())
 
 
 def _parts(

@@ -17,6 +17,7 @@ from periolens.formats.values import trimmed
 
 MAX_ROWS = 200_000_000
 MAX_COLUMNS = 10_000
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,11 @@ class Part:
         """From an Arrow array of any type."""
         if isinstance(values, pa.ChunkedArray):
             values = values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+        if pa.types.is_dictionary(values.type):  # It may list levels that no row has.
+            values = values.dictionary_decode()
         if pa.types.is_null(values.type):
             values = values.cast(pa.string())
-        encoded = values if isinstance(values, pa.DictionaryArray) else values.dictionary_encode()
+        encoded = values.dictionary_encode()
         texts, codes = _as_text(encoded.dictionary), encoded.indices
         if codes.null_count:
             codes = codes.cast(pa.int32()).fill_null(len(texts))
@@ -93,9 +96,13 @@ class Part:
 def _as_text(values: Any) -> list[str]:
     if pa.types.is_timestamp(values.type):
         return [str(moment).removesuffix(" 00:00:00") for moment in values.to_pylist()]
-    if not pa.types.is_string(values.type):
-        values = values.cast(pa.string())
-    return [text or "" for text in values.to_pylist()]
+    texts = [text or "" for text in values.cast(pa.string()).to_pylist()]
+    if pa.types.is_floating(values.type):  # SPSS and SAS hold a long patient number as a float.
+        return [
+            f"{float(text):.0f}" if "e+" in text and float(text) % 1 == 0 else text
+            for text in texts
+        ]
+    return texts
 
 
 class _GrowingColumn:
@@ -152,7 +159,20 @@ def build_grid(
         rows = rows[kept]
         for own in columns:
             columns[own] = columns[own].at(kept)
-    return Grid(name, columns, rows)
+    grid = Grid(name, columns, rows)
+    _refuse_totals(grid)
+    return grid
+
+
+def _refuse_totals(grid: Grid) -> None:
+    """A row of totals would pass for one more, enormous, patient."""
+    for column in list(grid.columns.values())[:3] if len(grid) > 2 else ():
+        text = trimmed(column.texts[column.codes[-1]])
+        if squashed(text) in _TOTALS and (column.codes == column.codes[-1]).sum() == 1:
+            raise InputError(
+                f"{grid.name}, row {grid.rows[-1]}: '{text}' looks like a row of totals, and not "
+                "of data. Remove the row."
+            )
 
 
 def _named(name: str, header: Sequence[str], columns: list[Column]) -> dict[str, Column]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from periolens.formats.values import trimmed
+from periolens.formats.values import measurement, trimmed
 
 SEPARATORS = ("\t", ";", "|", ",")
 ROWS_LOOKED_AT = 100
@@ -36,7 +36,15 @@ def find_header(rows: Sequence[Sequence[str]]) -> int | None:
         return None
     fullest, usual = ordered[-1], ordered[len(ordered) * 3 // 4]
     enough = max(min(usual, 0.75 * fullest), fullest // 2 + 1)
-    return next(place for place, count in enumerate(counts) if count >= enough)
+    place = next(place for place, count in enumerate(counts) if count >= enough)
+    # Rows that spill over their header, as with unquoted decimal commas, are not the header.
+    above = [earlier for earlier in range(place) if counts[earlier] > 1]
+    return above[-1] if above and _is_mostly_numbers(rows[place]) else place
+
+
+def _is_mostly_numbers(row: Sequence[str]) -> bool:
+    is_number = [measurement(cell) is not None for cell in row if trimmed(cell)]
+    return 2 * sum(is_number) > len(is_number)
 
 
 def _filled_cells(row: Sequence[str]) -> int:

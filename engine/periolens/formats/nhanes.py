@@ -29,7 +29,7 @@ _PERSON = (
     *("RIDAGEYR", "RIAGENDR", "RIDRETH1", "DMDEDUC2"),
     *("DIQ010", "LBXGH", "SMQ020", "SMQ040", "SMD650", "SMD070"),
 )
-_NUMERIC = re.compile(r"OH[XD]\d\d(TC|(PC|LA|CJ|BP)[SMDALP])")
+_NUMERIC = re.compile("|".join([r"OHX\d\d(TC|(PC|LA|CJ|BP)[SMDALP])", *COVARIATES, *_PERSON]))
 _TEXT = re.compile(r"OHX\d\dC[TS]C")
 _STATUS = {2: Status.PRESENT, 3: Status.IMPLANT, 4: Status.MISSING, 5: Status.ROOT}
 _RACE = {
@@ -66,22 +66,30 @@ def read_nhanes_table(*sources: Source) -> pd.DataFrame:
 
 def joined(grids: Sequence[Grid]) -> pd.DataFrame:
     """Tables of one cycle side by side, and cycles below each other: a SEQN is never reused."""
-    if not grids:
-        raise InputError("These are not NHANES tables: none has a column SEQN.")
+    if not (grids := [grid for grid in grids if _is_used(grid)]):
+        raise InputError("These are not NHANES's dental tables. Give OHXPER and OHXDEN.")
     people = [_people(grid) for grid in grids]
     everyone = np.unique(np.concatenate(people))
     columns: dict[str, np.ndarray] = {}
     for grid, seqn in zip(grids, people, strict=True):
         rows = np.searchsorted(everyone, seqn)
         for own, column in grid.columns.items():
-            # 2003-04 calls its probing OHDnn, and later cycles OHXnn.
-            name = re.sub(r"^OHD(?=\d)", "OHX", own.upper())
+            name = _usual_name(own)
             if _TEXT.fullmatch(name):
                 values = text_series(column, ("", "na")).to_numpy(dtype=object, na_value="")
                 columns.setdefault(name, np.full(len(everyone), "", dtype=object))[rows] = values
-            elif _NUMERIC.fullmatch(name) or name in COVARIATES + _PERSON:
+            elif _NUMERIC.fullmatch(name):
                 columns.setdefault(name, np.full(len(everyone), np.nan))[rows] = _numbers(grid, own)
     return pd.DataFrame(columns, index=pd.Index(everyone, name="SEQN"))
+
+
+def _usual_name(own: str) -> str:
+    """2003-04 calls its probing OHDnn, and later cycles OHXnn."""
+    return re.sub(r"^OHD(?=\d)", "OHX", own.upper())
+
+
+def _is_used(grid: Grid) -> bool:
+    return any(_NUMERIC.fullmatch(_usual_name(own)) for own in grid.columns)
 
 
 def _numbers(grid: Grid, name: str) -> np.ndarray:
@@ -122,7 +130,9 @@ def nhanes_exams(grids: Sequence[Grid], options: Options) -> Exams:
             "OHXPER, or OHXPRU and OHXPRL for 2003-04."
         )
     depth, loss, margin = (_probing(files, table, kind) for kind in ("PC", "LA", "CJ"))
-    notices = []
+    notices = [
+        f"{grid.name} has nothing that Periolens uses." for grid in grids if not _is_used(grid)
+    ]
     if n_unused := len(np.unique(np.concatenate(_probed_people(grids)))) - len(table):
         notices.append(f"NHANES: {n_unused:,} people have no attachment value and are not exams.")
     if n_apart := int((np.abs(depth - margin - loss) > 0).sum()):

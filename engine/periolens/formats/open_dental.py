@@ -12,10 +12,10 @@ from periolens.exam import Exams, Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats import open_dental_tables as tables
 from periolens.formats.grid import Grid
-from periolens.formats.mouth_checks import BLANK, settle_blank_teeth
 from periolens.formats.open_dental_tables import SITE_VALUES, Kind
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.problems import Problems, counted
+from periolens.formats.status import BLANK, settle_blank_teeth
 
 _FLAGS = {"bop": 1, "sup": 2, "plaque": 4, "calculus": 8}
 _MISSING, _PRIMARY = 0, 2

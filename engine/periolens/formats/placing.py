@@ -28,6 +28,14 @@ class Placed:
     rows: np.ndarray
     columns: list[str]
 
+    def holds(self, of_value: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        """Whether a test of the distinct values is true, at some cells of the flattened array."""
+        return of_value.take(self.cells.codes.ravel().take(cells))
+
+    def report(self, grid: Grid, cells: tuple[np.ndarray, ...], fault: str, to: Problems) -> None:
+        """A fault at some (exam, tooth) cells, under the row and column that the file has."""
+        to.add(grid, self.rows[cells], lambda place: self.columns[cells[1][place]], fault)
+
 
 Mouths = dict[Meaning, Placed]
 

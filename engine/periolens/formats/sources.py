@@ -51,6 +51,12 @@ class File:
     def open(self) -> Iterator["Stream"]:
         """The unpacked bytes, from the start."""
         unpack = _UNPACKERS.get(PurePath(self.name.lower()).suffix)
+        if unpack:
+            # A first look, without parsing, refuses a hugely packed file within a second.
+            with self.open_raw() as raw:
+                ahead = Stream(self, raw, unpack(raw))
+                while ahead.read(1 << 20) and ahead.n_bytes > MAX_PACKING * raw.tell():
+                    pass
         with self.open_raw() as raw:
             yield Stream(self, raw, unpack(raw) if unpack else raw)
 
@@ -69,15 +75,15 @@ class Stream:
 
     def __init__(self, file: File, raw: IO[bytes], unpacked: IO[bytes]) -> None:
         self._file, self._raw, self._unpacked = file, raw, unpacked
-        self._count = 0
+        self.n_bytes = 0
 
     def read(self, size: int) -> bytes:
         try:
             data = self._unpacked.read(size)
         except (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
             raise damaged(self._file.name, error) from error
-        self._count += len(data)
-        check_size(self._file.name, packed=self._raw.tell(), unpacked=self._count)
+        self.n_bytes += len(data)
+        check_size(self._file.name, packed=self._raw.tell(), unpacked=self.n_bytes)
         return data
 
     @property

@@ -18,11 +18,12 @@ YES_NO = dict.fromkeys(
 )
 
 _WHOLE = re.compile(r"([+-]?\d+)[.,]0*")
-_LOOKALIKES = (
-    dict.fromkeys(map(ord, "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"), " ")
-    | dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"), "")
-    | {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
+_LOOKALIKES = str.maketrans(
+    "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}",
+    "   ",
+    "\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}",
 )
+_AS_TYPED = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("−–", "--")
 _SPACES = "' ’"
 _NUMBER = {
     mark: re.compile(
@@ -44,7 +45,7 @@ def trimmed(text: str) -> str:
 
 def word(text: str) -> str:
     """Text as it is looked up: ` Yes.` is `yes`, and `1.0` is `1`."""
-    text = trimmed(text).casefold()
+    text = unicodedata.normalize("NFKC", trimmed(text)).casefold()
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text.removesuffix(".")
 
 
@@ -56,7 +57,8 @@ def is_blank(text: str) -> bool:
 
 def number(text: str, mark: str = ".") -> float | None:
     """The number in trimmed text whose decimal mark is `mark`; None if it holds none."""
-    text = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    if not text.isascii():
+        text = text.translate(_AS_TYPED)
     if not _NUMBER[mark].fullmatch(text):
         return None
     value = float(text.translate(_PLAIN[mark]))

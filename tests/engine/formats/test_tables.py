@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
 
 from periolens import InputError, read_table
 from periolens.formats import sources
@@ -58,6 +60,22 @@ def test_numeric_identifiers_from_excel_are_text_on_request(tmp_path):
     assert table.to_dict("list") == {"Patient ID": ["1001", "1002"], "n": [0, 5]}
 
 
+def test_a_long_patient_number_from_spss_keeps_its_digits(tmp_path):
+    path = save(pd.DataFrame({"id": [12345678901.0], "n": [1]}), tmp_path / "a.sav")
+    assert read_table(path, text_columns=["id"])["id"].tolist() == ["12345678901"]
+
+
+@given(st.lists(st.text("0123456789abé-", min_size=1, max_size=5), min_size=1, max_size=400))
+def test_cells_of_any_length_come_back_as_they_are(cells):
+    text = "n,cell\n" + "".join(f"1,{cell}\n" for cell in cells)
+    assert read_table(named(text), text_columns=["cell"])["cell"].tolist() == cells
+
+
+def test_short_cells_too_many_to_hash_come_back_as_they_are():
+    text = "n,cell\n" + "".join(f"1,{cell}\n" for cell in range(9999))
+    assert read_table(named(text))["cell"].tolist() == list(range(9999))
+
+
 def test_thousands_are_read_where_the_file_shows_which_mark_is_which():
     assert read_table(named('a,b\n"1,234.5",1\n"2,000",2\n'))["a"].tolist() == [1234.5, 2000]
     assert read_table(named("a;b\n1.234,5;1\n2.000;2\n"))["a"].tolist() == [1234.5, 2000]
@@ -70,6 +88,8 @@ def test_thousands_are_read_where_the_file_shows_which_mark_is_which():
         ('a,b\n"1,234",1\n', "a.csv", "row 2, column a: 1,234 could be a decimal"),
         ("a;b\n1.234;1,5\n", "a.csv", "row 2, column a: 1.234 could be a decimal"),
         ("", "a.csv", "is empty"),
+        ("a,b\n1,2,5\n2,3,5\n", "a.csv", "row 2: it has 3 cells under 2"),
+        ("a,b\nx,2\ny,3\nTotal:,5\n", "a.csv", "row 4: 'Total:' looks like a row of totals"),
         ("a,b\n", "a.csv", "no rows"),
         ("a,a\n1,2\n", "a.csv", "two columns called 'a'"),
         ("a,b,c\n1,2,3\n1,2,3\n1,2,3\n1,2,3\n1,2,5,3\n", "a.csv", "row 6: it has 4 cells under 3"),

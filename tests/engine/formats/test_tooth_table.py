@@ -244,6 +244,16 @@ def test_ticks_without_any_no_get_a_notice():
     assert "blank was read as not recorded" in read("tooth,gi,bop_b", "3,1,x", "4,1,").notices[0]
 
 
+def test_a_status_that_is_in_doubt_gets_a_notice():
+    assert "1 tooth with no status" in read("tooth,pd_b,bop_b", "3,2,0", "4,,0").notices[0]
+    assert "1 tooth marked unexamined" in read("tooth,status,pd_b", "3,unexamined,2").notices[0]
+
+
+def test_an_exam_in_two_files_gets_a_notice():
+    files = [named("patient,tooth,gi\na,3,1\n") for _ in range(2)]
+    assert "repeat 1 exam" in read_exams(*files, blank_teeth="missing").notices[0]
+
+
 def test_other_names_are_suggested_and_a_saved_mapping_reads_them():
     lines = ["Zahn,PPD_MB,Tiefe,age", "14,5,4,x"]
     with pytest.raises(InputError, match="Zahn as tooth, PPD_MB as pd_mb"):

@@ -1,0 +1,49 @@
+"""Tables that keep to the rules, and yet may not mean what the rules make of them."""
+
+import numpy as np
+
+from periolens.exam import Status
+from periolens.exam.teeth import IS_THIRD_MOLAR
+from periolens.formats.placing import Mouths
+from periolens.formats.problems import Problems, counted
+
+
+def notice_unscored(file: str, mouths: Mouths, status: np.ndarray, problems: Problems) -> None:
+    """Readings where the status says that there is no tooth to probe."""
+    cells = np.flatnonzero(np.isin(status, [Status.UNEXAMINED, Status.UNERUPTED, Status.DENTURE]))
+    if count := int(_is_probed(mouths, cells).sum()):
+        problems.notices.append(
+            f"{file}: the readings of {counted(count, 'tooth', 'teeth')} marked unexamined, "
+            "unerupted or denture did not count. Correct the status if it is wrong."
+        )
+
+
+def notice_unprobed(file: str, mouths: Mouths, is_implied: np.ndarray, problems: Problems) -> None:
+    """A sheet that comes filled in with zeros would bring lost teeth back."""
+    is_probed = _is_probed(mouths, np.flatnonzero(is_implied & ~IS_THIRD_MOLAR))
+    if is_probed.any() and (count := int((~is_probed).sum())):
+        problems.notices.append(
+            f"{file}: {counted(count, 'tooth', 'teeth')} with no status and no probing counted as "
+            'present, for having another finding, if only a "no". Give lost teeth a status.'
+        )
+
+
+def _is_probed(mouths: Mouths, cells: np.ndarray) -> np.ndarray:
+    is_probed = np.zeros(len(cells), dtype=bool)
+    for found, placed in mouths.items():
+        if found.field in ("pd", "cal"):
+            is_probed |= placed.holds(~np.isnan(placed.cells.values), cells)
+    return is_probed
+
+
+def notice_ticks(file: str, mouths: Mouths, status: np.ndarray, problems: Problems) -> None:
+    """A sheet that ticks "yes" and leaves the rest blank would read as "yes" wherever recorded."""
+    for field in ("bop", "crown", "plaque"):
+        parts = [placed.cells for found, placed in mouths.items() if found.field == field]
+        values = np.concatenate([[np.nan], *(cells.values for cells in parts)])
+        is_all_yes = (values == 1).any() and not ((values == 0) | (values > 1)).any()
+        if is_all_yes and any(np.isnan(cells[status == Status.PRESENT]).any() for cells in parts):
+            problems.notices.append(
+                f'{file}: {field} is only ever "yes" or blank, and a blank was read as not '
+                "recorded. If it means no, fill in 0."
+            )
