@@ -26,7 +26,8 @@ def without_the_widget(monkeypatch):
 
 def mouth(status=(Status.PRESENT,) * 32, **findings):
     info = pd.DataFrame({"diabetes": [0]})
-    return Exams.build(status, info, tooth_furcation=0, abutment=0, **findings)
+    no = np.where(np.equal(status, Status.PRESENT), 0, np.nan)
+    return Exams.build(status, info, tooth_furcation=no, abutment=no, **findings)
 
 
 def opened(chart):
@@ -41,7 +42,7 @@ def test_a_later_visit_shows_the_baselines_risks_as_that():
     records = open_records()
     patient = add_patient(records, "7")
     start_visit(records, patient.id, dt.date(2020, 1, 2), "baseline", mouth(bone_loss_pct=70))
-    later = mouth(np.where(np.arange(32) == 2, Status.MISSING, Status.PRESENT), bone_loss_pct=10)
+    later = mouth(np.where(np.arange(32) == 2, Status.MISSING, Status.PRESENT))
     app = opened(
         OpenChart.of(start_visit(records, patient.id, dt.date(2023, 1, 2), "maintenance", later))
     )

@@ -39,7 +39,7 @@ def fit_tree(
     alpha: float = 0.05,
     min_leaf: int = 10,
     max_depth: int = DEEPEST,
-    quadrature_points: int = 1,
+    quadrature_points: int | None = None,
     bootstraps: int = 0,
     folds: int = 0,
     select_in_folds: bool = True,
@@ -61,7 +61,8 @@ def fit_tree(
     alpha, min_leaf, max_depth
         The level of the Bonferroni stop, the fewest teeth in a leaf, the most forks on a path.
     quadrature_points
-        1 is Laplace's approximation, as in glmertree.
+        1 is Laplace's approximation, as in glmertree. That is the default, but for 11 where
+        patients have under five teeth each or their variance is over 4.
     bootstraps, folds
         For selecting predictors and for cross-validation. The paper has 200 and 10; 0 is off.
     select_in_folds

@@ -9,12 +9,13 @@ import numpy as np
 
 from periolens.errors import InputError
 from periolens.progress import Progress, silent
-from periolens.trees.mixed import MixedModel, fit_mixed_model
+from periolens.trees.mixed import WIDE_SD, MixedModel, fit_mixed_model
 from periolens.trees.sample import Sample
 from periolens.trees.splitting import Candidate, Ranked, Teeth
 from periolens.trees.tree import DEEPEST, Fork, Leaf, Node, Tree
 
 _MOST_ROUNDS = 10
+_FEWEST_TEETH_FOR_LAPLACE = 5
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Settings:
     alpha: float = 0.05
     min_leaf: int = 10
     max_depth: int = DEEPEST
-    quadrature_points: int = 1
+    quadrature_points: int | None = None
 
     def __post_init__(self) -> None:
         if not 0 < self.alpha < 1:
@@ -33,7 +34,7 @@ class Settings:
             raise InputError("The smallest leaf must hold at least 1 tooth.")
         if not 0 <= self.max_depth <= DEEPEST:
             raise InputError(f"The greatest depth must be from 0 to {DEEPEST}.")
-        if not 1 <= self.quadrature_points <= 50:
+        if self.quadrature_points not in (None, *range(1, 51)):
             raise InputError("Use from 1 to 50 quadrature points.")
 
 
@@ -49,7 +50,7 @@ class Grown:
 def grow(sample: Sample, settings: Settings, progress: Progress = silent) -> Grown:
     """Alternate until a tree comes back; of the trees in that cycle, keep the likeliest."""
     grower = _Grower(sample, settings)
-    model = grower.mixed_model(np.zeros(len(sample), dtype=int), start_sd=1)
+    model = grower.model_without_forks()
     roots: list[Node] = [Leaf(0)]
     models = [model]
     root = roots[0]
@@ -72,6 +73,7 @@ def grow(sample: Sample, settings: Settings, progress: Progress = silent) -> Gro
 class _Grower:
     def __init__(self, sample: Sample, settings: Settings) -> None:
         self.sample, self.settings = sample, settings
+        self.quadrature_points = settings.quadrature_points or 1
         self.columns = [
             Ranked(
                 predictor,
@@ -81,6 +83,16 @@ class _Grower:
             for predictor in sample.predictors
         ]
 
+    def model_without_forks(self) -> MixedModel:
+        """This first fit also settles whether Laplace's approximation will do."""
+        one_leaf = np.zeros(len(self.sample), dtype=int)
+        model = self.mixed_model(one_leaf, start_sd=1)
+        is_sparse = len(self.sample) < _FEWEST_TEETH_FOR_LAPLACE * self.sample.n_patients
+        if self.settings.quadrature_points is None and (is_sparse or model.patient_sd > WIDE_SD):
+            self.quadrature_points = 11
+            return self.mixed_model(one_leaf, start_sd=1)
+        return model
+
     def mixed_model(self, leaf: np.ndarray, start_sd: float) -> MixedModel:
         sample = self.sample
         return fit_mixed_model(
@@ -89,7 +101,7 @@ class _Grower:
             sample.lost,
             sample.fitting_weights,
             start_sd=start_sd,
-            quadrature_points=self.settings.quadrature_points,
+            quadrature_points=self.quadrature_points,
         )
 
     def partition(self, model: MixedModel) -> Node:
@@ -130,5 +142,6 @@ class _Grower:
         if not log_ps:
             return None
         best = min(log_ps, key=log_ps.__getitem__)
-        adjusted = 1 - (1 - np.exp(log_ps[best])) ** len(log_ps)
+        # Discarded predictors count, or whatever selection kept by luck would pass too easily.
+        adjusted = 1 - (1 - np.exp(log_ps[best])) ** (len(log_ps) + sample.n_discarded)
         return best if adjusted < settings.alpha else None

@@ -8,11 +8,11 @@ import pandas as pd
 from periolens.stats.intervals import standard_error, wilson
 from periolens.stats.survival import kaplan_meier
 from periolens.trees.growing import Grown
+from periolens.trees.mixed import WIDE_SD
 from periolens.trees.sample import Sample
 from periolens.trees.tree import Leaf, Tree
 from periolens.trees.wording import rule
 
-_WIDEST_NORMAL_SD = 2.0
 _WELL_FOLLOWED_TEETH = 20
 
 
@@ -59,7 +59,7 @@ def finished(grown: Grown, sample: Sample) -> tuple[Tree, list[int]]:
     risk. Any other risk gives way to the observed rate if it is outside that rate's interval.
     """
     tree, leaf = grown.tree, sample.leaf_in(grown.tree)
-    if grown.model.patient_sd > _WIDEST_NORMAL_SD:
+    if grown.model.patient_sd > WIDE_SD:
         weights = sample.fitting_weights
         events, size = np.bincount(leaf, weights * sample.lost), np.bincount(leaf, weights)
         is_mixed = (events > 0) & (events < size)

@@ -11,6 +11,8 @@ from numpy.polynomial.hermite_e import hermegauss
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
 
+WIDE_SD = 2.0
+"""Past this, Laplace's approximation is poor, and the normal tails decide an average."""
 _HIGHEST_SD = 30.0
 
 
@@ -47,7 +49,9 @@ def fit_mixed_model(
     events, size = np.bincount(leaf, weights * lost), np.bincount(leaf, weights)
     # Half a tooth of the other outcome keeps a leaf with one outcome from a risk of 0 or 100%.
     absent = np.select([events == 0, events == size], [1, -1], 0)
-    start_sd = max(start_sd, 0.3)
+    # With one tooth a patient, the data cannot tell any SD from none.
+    highest_sd = _HIGHEST_SD if cells.n_patients < len(patient) else 0.0
+    start_sd = min(max(start_sd, 0.3), highest_sd)
     rate = (events + 0.5) / (size + 1)
     start = np.append(logit(rate) * np.sqrt(1 + 0.35 * start_sd**2), start_sd)
     # In units of rough standard errors, the optimiser needs about half as many steps.
@@ -64,7 +68,7 @@ def fit_mixed_model(
         return -value - penalty(log_odds), -gradient / scale
 
     # The likelihood is even in the SD, and flat at 0, where a lower bound would trap the search.
-    bounds = [(None, None)] * len(size) + [(-_HIGHEST_SD * scale[-1], _HIGHEST_SD * scale[-1])]
+    bounds = [(None, None)] * len(size) + [(-highest_sd * scale[-1], highest_sd * scale[-1])]
     options = {"ftol": 1e-13, "gtol": 1e-4, "maxiter": 300}
     found = minimize(
         objective, start * scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options

@@ -16,6 +16,7 @@ class Sample:
     """A row a tooth, sorted by `patient`, which numbers the patients from 0.
 
     `lost` is 1 for a loss by the horizon. Without follow-up times, every `time` is the horizon.
+    `n_discarded` counts the predictors that selection has already tried and dropped.
     """
 
     predictors: tuple[Predictor, ...]
@@ -24,6 +25,7 @@ class Sample:
     lost: np.ndarray
     time: np.ndarray
     horizon: float
+    n_discarded: int = 0
 
     def __len__(self) -> int:
         return len(self.lost)
@@ -59,7 +61,8 @@ class Sample:
         """The same teeth with fewer predictors."""
         kept = tuple(predictor for predictor in self.predictors if predictor.name in names)
         values = {predictor.name: self.values[predictor.name] for predictor in kept}
-        return replace(self, predictors=kept, values=values)
+        discarded = self.n_discarded + len(self.predictors) - len(kept)
+        return replace(self, predictors=kept, values=values, n_discarded=discarded)
 
     def of_patients(self, chosen: np.ndarray) -> "Sample":
         """The teeth of some patients. One who is chosen twice becomes two."""

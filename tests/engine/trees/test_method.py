@@ -12,6 +12,8 @@ from scipy.stats import norm
 from periolens import fit_tree
 from periolens.prognosis.published import PUBLISHED
 from periolens.prognosis.simulation import simulate_follow_up
+from periolens.trees.follow_up import Columns, read_sample
+from periolens.trees.growing import Settings, grow
 from periolens.trees.instability import log_p_of_maximum
 from periolens.trees.mixed import fit_mixed_model
 from periolens.trees.predictors import Predictor
@@ -43,6 +45,26 @@ def test_pure_noise_stays_one_leaf_about_95_times_in_100():
     names = list(noise(0).columns[2:])
     trees = [fit_tree(noise(seed), "lost", "patient", names).tree for seed in range(250)]
     assert 0.92 <= np.mean([len(tree.leaves) == 1 for tree in trees]) <= 0.99
+
+
+def test_selection_does_not_let_a_lucky_predictor_through():
+    names = list(noise(0).columns[2:])
+    lucky = next(
+        teeth
+        for teeth in map(noise, range(200))
+        if fit_tree(teeth, "lost", "patient", ["many"]).tree.forks
+        and not fit_tree(teeth, "lost", "patient", names).tree.forks
+    )
+    sample, _ = read_sample(lucky, Columns("lost", "patient"), list(map(Predictor, names)))
+    assert not grow(sample.only(["many"]), Settings()).tree.forks
+
+
+@pytest.mark.parametrize(("teeth_each", "lowest", "highest"), [(1, 0, 0), (2, 0.3, 3)])
+def test_few_teeth_a_patient_do_not_inflate_the_variance(teeth_each, lowest, highest):
+    teeth = noise(0, patients=2000).groupby("patient").head(teeth_each)
+    fit = fit_tree(teeth, "lost", "patient", ["two"])
+    assert lowest <= fit.patient_variance <= highest
+    assert fit.notices == ()
 
 
 def test_a_predictor_with_many_values_is_not_favoured():
