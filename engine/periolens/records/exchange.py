@@ -64,7 +64,7 @@ def import_exams(
     outcome = Imported()
     with transaction(records, writes=True) as connection:
         for done, (number, rows) in enumerate(rows_of.items()):
-            theirs = [(dt.date.fromisoformat(dates[row]), exams[row]) for row in rows]
+            theirs = [(dt.datetime.fromisoformat(dates[row]).date(), exams[row]) for row in rows]
             _import_patient(connection, number, theirs, outcome)
             progress((done + 1) / len(rows_of), "Adding patients")
     return outcome
@@ -94,15 +94,22 @@ def _import_patient(
         chart = encode(exam)
         key = (date, chart["info"].get("visit", ""))
         same_day = [other for (day, _), other in stored.items() if day == date]
-        if any(_findings(other) == _findings(chart) for other in same_day):
+        namesakes = [other for other in stored.values() if _share_an_exam_number(other, chart)]
+        if any(_findings(other) == _findings(chart) for other in same_day + namesakes):
             outcome.already_there += 1
-        elif key in stored or (same_day and not key[1]):
+        elif namesakes or key in stored or (same_day and not key[1]):
             outcome.differing += 1
         else:
             kind = _kind(chart["info"], is_first=not any(day <= date for day, _ in stored))
             insert_visit(connection, patient, date, kind, decode(chart))
             stored[key] = chart
             outcome.visits += 1
+
+
+def _share_an_exam_number(one: Encoded, other: Encoded) -> bool:
+    """Open Dental's number stays with an exam whose date is corrected."""
+    number = one["info"].get("PerioExamNum")
+    return number is not None and number == other["info"].get("PerioExamNum")
 
 
 def _findings(chart: Encoded) -> tuple[Any, ...]:

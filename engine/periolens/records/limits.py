@@ -1,5 +1,6 @@
 """What a chart from the browser or the database must satisfy. Files are checked by their reader."""
 
+import datetime as dt
 from typing import Any
 
 import numpy as np
@@ -39,9 +40,19 @@ def check_details(details: dict[str, Any]) -> None:
     for name, value in details.items():
         if name in IDENTITY and not isinstance(value, str):
             raise InputError(f"The chart's {name} is not text.")
+        if name == "date" and not _is_date(value):
+            raise InputError("The chart's date is not written as year-month-day.")
         if name in _LEVELS and value not in _LEVELS[name]:
             raise InputError(f"The chart's {name} is none of {_LEVELS[name]}.")
         if limits := CHART["risk_factors"].get(name):
             lowest, highest = limits["min"], limits["max"]
             if isinstance(value, str) or not lowest <= value <= highest:
                 raise InputError(f"The chart's {name} is not a number from {lowest} to {highest}.")
+
+
+def _is_date(text: str) -> bool:
+    try:
+        dt.datetime.fromisoformat(text)
+    except ValueError:
+        return False
+    return True

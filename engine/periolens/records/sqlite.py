@@ -1,8 +1,10 @@
 """All that is particular to SQLite: the file, its settings, and copying it whole."""
 
+import json
 import os
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,7 @@ def sqlite_engine(path: Path) -> sa.Engine:
         sa.URL.create("sqlite", database=str(path)),
         connect_args={"timeout": LOCK_PATIENCE_S},
         hide_parameters=True,
+        json_serializer=partial(json.dumps, separators=(",", ":")),
     )
     sa.event.listen(engine, "connect", _configure)
     sa.event.listen(engine, "begin", _begin)

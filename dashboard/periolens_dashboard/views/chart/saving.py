@@ -24,7 +24,8 @@ def save_to_patient() -> None:
     with st.form("save", border=False, enter_to_submit=False), input_errors_shown():
         details = patient_fields() if is_new else None
         dated = chart.exam.text("date")[0]
-        date, kind = visit_fields(dt.date.fromisoformat(dated) if dated else None, "baseline")
+        day = dt.datetime.fromisoformat(dated).date() if dated else None
+        date, kind = visit_fields(day, "baseline")
         if not st.form_submit_button("Save", type="primary", disabled=not (is_new or known)):
             return
         if known:

@@ -1,0 +1,10 @@
+import pytest
+
+from periolens.records.database import open_records
+
+
+@pytest.fixture
+def records():
+    opened = open_records()
+    yield opened
+    opened.dispose()
