@@ -103,7 +103,8 @@ def read_formula(
     used = list(dict.fromkeys([outcome, *predictors, *(find_column(data, name) for name in also)]))
     rows = data[used].dropna()
     if rows.empty:
-        raise InputError(f"No row has a value in every one of these columns: {', '.join(used)}.")
+        emptiest = data[used].count().idxmin()
+        raise InputError(f"Every row has a blank. The column with the most blanks is {emptiest}.")
     designs = tuple(_design(part, rows) for part in parts)
     return ModelFrame(rows[outcome], designs, rows, len(data) - len(rows))
 

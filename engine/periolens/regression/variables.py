@@ -44,13 +44,21 @@ def level_name(value: object) -> str:
 
 def levels(values: pd.Series) -> tuple[str, ...]:
     """The categories that occur: sorted, or in the order of a pandas Categorical."""
-    found = pd.factorize(values, sort=True)[1]
+    codes, found = pd.factorize(values, sort=True)
     if len(found) > MAX_LEVELS:
         raise InputError(
             f"Column {values.name} has {len(found):,} different categories, and the limit is "
             f"{MAX_LEVELS}. Leave out identifiers and dates, or group the rare categories."
         )
-    return tuple(map(level_name, found))
+    names = tuple(map(level_name, found))
+    sizes = np.bincount(codes[codes >= 0])
+    usual: dict[str, str] = {}
+    for code in np.argsort(-sizes):
+        twin = usual.setdefault(names[code].casefold().rstrip(". "), names[code])
+        if twin != names[code] and sizes[code] < 5:
+            problem = f"looks like a slip for '{twin}'. Spell them alike, or more distinctly."
+            refuse_rows(values, codes == code, problem)
+    return names
 
 
 def level_codes(values: pd.Series, known: tuple[str, ...]) -> np.ndarray:

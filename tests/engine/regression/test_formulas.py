@@ -78,6 +78,11 @@ def test_an_unseen_category_is_refused():
         design("y ~ arm").matrix(pd.DataFrame({"arm": ["all", "varnish"]}))
 
 
+def test_a_stray_capital_is_not_a_new_category():
+    with pytest.raises(InputError, match="'Control' looks like a slip for 'control'"):
+        design("y ~ arm", DATA.assign(arm=["Control", *DATA.arm[1:]]))
+
+
 def test_a_slip_among_numbers_is_not_a_category():
     data = DATA.assign(age=DATA.age.astype(str).mask(DATA.index == 4, "1O"))
     with pytest.raises(InputError, match="column age: '1O' is not a number"):

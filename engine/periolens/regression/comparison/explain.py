@@ -54,7 +54,8 @@ def drawn_tree(comparison: Comparison) -> Tree:
             n, risk = int(grown.n_node_samples[i]), float(grown.value[i, 0, 1])
             return Leaf(risk, n, round(risk * n))
         above, below = node(grown.children_right[i]), node(grown.children_left[i])
-        return Fork(names[grown.feature[i]], above, below, cut=float(grown.threshold[i]))
+        cut = float(f"{grown.threshold[i]:.7g}")  # scikit-learn's trees work in single precision
+        return Fork(names[grown.feature[i]], above, below, cut=cut)
 
     predictors = [Predictor(f.name, "numeric" if f.is_number else "yes_no") for f in study.features]
     return Tree(node(0), tuple(predictors), name="Pruned tree")

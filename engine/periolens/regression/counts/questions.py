@@ -44,7 +44,7 @@ def meanings(family: Family) -> dict[str, str]:
 def with_interval(effect: Effect) -> str:
     if effect.ratio is None or effect.low is None or effect.high is None:
         return f"None: {effect.why_not}"
-    return f"{_figure(effect.ratio)} ({_figure(effect.low)} to {_figure(effect.high)})"
+    return "{} ({} to {})".format(*_figures(effect.ratio, effect.low, effect.high))
 
 
 def sentence(contrast: Contrast, measure: str, outcome: str) -> str:
@@ -57,11 +57,14 @@ def sentence(contrast: Contrast, measure: str, outcome: str) -> str:
         subject = f"the odds of {outcome} above zero are"
         pair = f"a chance of {effect.exposed:.1%} against {effect.reference:.1%}"
     doubt = " The data are also consistent with no difference." * (effect.low <= 1 <= effect.high)
+    ratio, low, high = _figures(effect.ratio, effect.low, effect.high)
     return (
-        f"{population}, {subject} {_figure(effect.ratio)} times as high (95% interval "
-        f"{_figure(effect.low)} to {_figure(effect.high)}): {pair}.{doubt}"
+        f"{population}, {subject} {ratio} times as high (95% interval {low} to {high}): "
+        f"{pair}.{doubt}"
     )
 
 
-def _figure(ratio: float) -> str:
-    return f"{ratio:.2f}" if 0.1 <= ratio < 1000 else f"{ratio:.2g}"
+def _figures(*ratios: float) -> list[str]:
+    """A ratio and its limits, with a third decimal if two would not tell them apart."""
+    decimals = 3 if max(ratios) - min(ratios) < 0.03 else 2
+    return [f"{ratio:.{decimals}f}" if 0.1 <= ratio < 1000 else f"{ratio:.2g}" for ratio in ratios]
