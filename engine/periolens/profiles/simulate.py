@@ -15,7 +15,7 @@ from periolens.profiles.simulation.recipe import shipped_recipes
 from periolens.profiles.simulation.workup import with_workup
 
 MAX_MOUTHS = 200_000
-_CANDIDATES = 200
+_CANDIDATES = 500
 
 
 def simulate(n: int, ppc: str | None = None, seed: int = 0, *, workup: bool = False) -> Exams:

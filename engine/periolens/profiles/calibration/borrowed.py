@@ -30,32 +30,29 @@ SOURCES = {
 }
 
 
-def unmeasured(present: np.ndarray) -> dict[str, np.ndarray]:
-    """Each index's probabilities, (7 classes, 16 types), given the chance that a tooth is there."""
-    extent = {index: per_cent / 100 for index, per_cent in DARIC_EXTENT_PCT.items()}
+def item_chances(present: np.ndarray, k: int) -> dict[str, np.ndarray]:
+    """`sign_chances`, with bleeding as the PPC counts it: at 3 or more of a tooth's 6 sites."""
+    chances = sign_chances(present, k)
+    size, site = 1 / BLEEDING_CORRELATION - 1, chances["bop"]
+    return chances | {"bop": betabinom.sf(2, 6, size * site, size * (1 - site))}
+
+
+def sign_chances(present: np.ndarray, k: int) -> dict[str, np.ndarray]:
+    """For class `k` and each tooth type, given its chance to be there. Bleeding is a site's."""
+    patterns = {"bop": BLEEDING_SITES, "gi": BLEEDING_SITES, "plaque": TEETH_WITH_PLAQUE}
     return {
-        "crown": _levelled(CROWNED_TEETH, present, DARIC_CROWNS / DARIC.teeth),
-        "bop": half_the_sites(site_bleeding(present)),
-        "gi": _levelled(BLEEDING_SITES, present, extent["gi"]),
-        "plaque": _levelled(TEETH_WITH_PLAQUE, present, extent["plaque"]),
+        "crown": levelled(CROWNED_TEETH, present, DARIC_CROWNS[k] / DARIC.teeth[k]),
+        **{
+            index: levelled(pattern, present, DARIC_EXTENT_PCT[index][k] / 100)
+            for index, pattern in patterns.items()
+        },
     }
 
 
-def site_bleeding(present: np.ndarray) -> np.ndarray:
-    return _levelled(BLEEDING_SITES, present, DARIC_EXTENT_PCT["bop"] / 100)
+def levelled(pattern: np.ndarray, weights: np.ndarray, mean: float) -> np.ndarray:
+    """The pattern, moved on the logit scale until it has this weighted mean."""
 
+    def excess(shift: float) -> float:
+        return float(np.average(expit(logit(pattern) + shift), weights=weights) - mean)
 
-def half_the_sites(site_chance: np.ndarray) -> np.ndarray:
-    """The chance that 3 or more of a tooth's 6 sites bleed, by the beta-binomial."""
-    size = 1 / BLEEDING_CORRELATION - 1
-    return np.asarray(betabinom.sf(2, 6, size * site_chance, size * (1 - site_chance)))
-
-
-def _levelled(pattern: np.ndarray, present: np.ndarray, means: np.ndarray) -> np.ndarray:
-    """The pattern, moved on the logit scale until its mean over each class's teeth is right."""
-
-    def excess(shift: float, k: int) -> float:
-        return float(np.average(expit(logit(pattern) + shift), weights=present[k]) - means[k])
-
-    shifts = np.array([brentq(excess, -15, 15, (k,)) for k in range(len(means))])
-    return np.asarray(expit(logit(pattern) + shifts[:, None]))
+    return np.asarray(expit(logit(pattern) + brentq(excess, -15, 15)))

@@ -21,9 +21,9 @@ _SHARE = "published: Table 1 of Morelli et al. 2017"
 
 def person_model(measured: np.ndarray) -> PersonModel:
     """The whole model, from the result of `fit_measured`."""
-    by_index = dict(zip(MEASURED, measured.swapaxes(0, 1), strict=True))
-    by_index |= borrowed.unmeasured(by_index["present"])
-    by_type = np.stack([by_index[index] for index in INDICES], axis=1)
+    by_class = [dict(zip(MEASURED, chances, strict=True)) for chances in measured]
+    by_class = [own | borrowed.item_chances(own["present"], k) for k, own in enumerate(by_class)]
+    by_type = np.array([[own[index] for index in INDICES] for own in by_class])
     sources = np.array([[borrowed.SOURCES.get(i, _CALIBRATED)] * 32 for i in INDICES], dtype=object)
     sources[np.ix_(MEASURED_ROWS[1:], IS_THIRD_MOLAR)] = _THIRD_MOLAR
     return PersonModel(

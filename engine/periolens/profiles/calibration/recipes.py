@@ -14,30 +14,30 @@ from periolens.exam.sites import extent
 from periolens.exam.teeth import INTERPROXIMAL
 from periolens.profiles import tooth_types
 from periolens.profiles.calibration import borrowed
-from periolens.profiles.items import DEPTH_MM, INDICES, LOSS_MM
+from periolens.profiles.items import DEPTH_MM, LOSS_MM, ppc_items
 from periolens.profiles.model import PersonModel
 from periolens.profiles.published import DARIC
 from periolens.profiles.simulation.likeness import combined, site_nearness, tooth_nearness
+from periolens.profiles.simulation.mouths import draw_mouths
 from periolens.profiles.simulation.recipe import IS_DIRECT, LEVELS_MM, Recipe
 
 _TRIAL_MOUTHS, _ROUNDS = 2000, 6
-_NARROWING = 0.55
-"""The share of the variation between a class's mouths that is turned into variation within one."""
+_SCORED_AS_DRAWN = 0.91
+_NARROWINGS = (0, 0.3, 0.6, 0.95)
+"""Shares of the variation between a class's mouths to turn into variation within each."""
 _POOLED_SITES = 40
 """A class's pattern is drawn towards everyone's as strongly as by this many sites."""
 _SOURCE = (
-    "Chances: the PPC parameters. Offsets, cuts and likeness: fitted to the NHANES 2009-2012 "
-    "mouths of each class, then moved to the extents of Morelli et al. 2017, Table 2."
+    "Presence, offsets, cuts and likeness are fitted to the NHANES 2009-2012 mouths of each class. "
+    "The other chances follow patterns at Creighton. All are moved to Morelli et al. 2017, Table 2."
 )
 
 
 def fit_recipe(exams: Exams, classes: np.ndarray, model: PersonModel, k: int) -> Recipe:
     """The recipe of class `k`, from everyone's exams and classes."""
-    by_type = dict(
-        zip(INDICES, tooth_types.sum_by_type(model.probabilities).swapaxes(0, 1) / 2, strict=True)
-    )
-    chances = {index: by_type[index][k] for index in ("present", "crown", "gi", "plaque")}
-    chances["bop"] = borrowed.site_bleeding(by_type["present"])[k]
+    members = exams[classes == k]
+    present = _presence(members, k)
+    chances = {"present": present} | borrowed.sign_chances(present, k)
     readings = {"depth": exams.pd_mm, "recession": exams.rec_mm}
     offsets, cuts = {}, {}
     for name, levels in LEVELS_MM.items():
@@ -50,10 +50,14 @@ def fit_recipe(exams: Exams, classes: np.ndarray, model: PersonModel, k: int) ->
         "both": {"site": 0},
     }
     recipe = Recipe(*map(_plain, (chances, offsets, cuts, unlike)))
-    members = exams[classes == k]
     for _ in range(_ROUNDS):
         recipe = _with_closer_likeness(recipe, members)
-    return _with_published_extents(_with_narrower_spread(recipe), k)
+    for narrowing in _NARROWINGS:
+        final = _with_published_extents(_with_narrower_spread(recipe, narrowing), k)
+        trial = draw_mouths([final], np.zeros(_TRIAL_MOUTHS, int), np.random.default_rng(2))
+        if np.mean(model.posterior(ppc_items(trial)).argmax(axis=1) == k) >= _SCORED_AS_DRAWN:
+            break
+    return final
 
 
 def recipes_text(recipes: dict[str, Recipe]) -> str:
@@ -72,6 +76,12 @@ def pairwise_correlation(first: np.ndarray, second: np.ndarray) -> tuple[np.ndar
     (x, y), (has_x, has_y) = centred, (mask.astype(np.float32) for mask in seen)
     scale = np.sqrt(((x**2).T @ has_y) * (has_x.T @ y**2))
     return x.T @ y / np.maximum(scale, 1e-9), (has_x.T @ has_y) * (scale > 0)
+
+
+def _presence(members: Exams, k: int) -> np.ndarray:
+    """The class's own pattern of lost teeth, at the tooth count of Table 2."""
+    pattern = (tooth_types.sum_by_type(members.present).sum(axis=0) + 1) / (2 * len(members) + 2)
+    return borrowed.levelled(pattern, np.ones(16), DARIC.teeth[k] / 32)
 
 
 def _fit_ordinal(
@@ -115,12 +125,12 @@ def _with_closer_likeness(recipe: Recipe, members: Exams) -> Recipe:
     return replace(recipe, likeness=_plain(likeness))
 
 
-def _with_narrower_spread(recipe: Recipe) -> Recipe:
+def _with_narrower_spread(recipe: Recipe, narrowing: float) -> Recipe:
     """A real class ends at its borders and a normal curve does not, so more of it would stray."""
     likeness = {}
     for name, weights in recipe.likeness.items():
-        moved = _NARROWING * combined(_nearness(name), weights).mean()
-        local = {"mouth": -moved, "neighbours": moved}
+        moved = narrowing * combined(_nearness(name), weights).mean()
+        local = {"mouth": -moved, "region of arch": moved}
         likeness[name] = {kind: weight + local.get(kind, 0) for kind, weight in weights.items()}
     return replace(recipe, likeness=_plain(likeness))
 

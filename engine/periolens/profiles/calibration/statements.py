@@ -61,6 +61,8 @@ def _of_extents() -> Iterator[_Statement]:
 def _of_named_classes() -> Iterator[_Statement]:
     # A: most teeth but the third molars are present.
     yield from ((cell, 0.82) for cell in _cells("A", "present")[~_THIRD_MOLAR])
+    # Nor does a mouth with 26 teeth often lack a front one.
+    yield from ((cell, 0.92) for letter in "ABE" for cell in _cells(letter, "present")[_FRONT])
     # E: loss and pockets at the back, in both arches.
     for (index, gap), arch in product(
         (("ial", 0.2), ("pd", 0.33)), (TYPE_IS_UPPER, ~TYPE_IS_UPPER)

@@ -36,7 +36,7 @@ _TEETH: tuple[tuple[str, dict[str, tuple[int, ...]]], ...] = (
 
 def textbook_teeth() -> tuple[np.ndarray, np.ndarray]:
     """Items of shape (n, 14), and each tooth's class as a position."""
-    restorations = {"coronal_decay": _ANY, "coronal_filling": _ANY}
+    restorations = {"coronal_decay": (0, 1), "coronal_filling": (0, 1)}
     restorations_of_root = {"root_decay": (MISSING,), "root_filling": (MISSING,)}
     teeth = [
         (*levels, LETTERS.index(letter))

@@ -18,10 +18,10 @@ from periolens.profiles.items import PERIODONTAL_ITEMS, TOOTH_ITEMS
 from periolens.profiles.model import RECONSTRUCTION, ToothModel
 from periolens.profiles.published import DARIC, TPC_PCT_WITHIN_PPC
 
-_SHARPNESS = 6
-_FIGURE_WEIGHT, _RULE_WEIGHT, _START_WEIGHT = 150.0, 1.0, 0.0005
+_SHARPNESS = 12
+_FIGURE_WEIGHT, _RULE_WEIGHT, _START_WEIGHT = 300.0, 2.0, 0.0005
 _RULE_MARGIN = 0.15
-_ROUNDS = 30
+_ROUNDS, _STEPS = 30, 300
 _IMPOSSIBLE = -50.0
 _POSSIBLE = tooth_guards.possible_levels()
 _HAS_SOURCE = ~np.isin(TOOTH_ITEMS, tooth_guards.WITHOUT_SOURCE)
@@ -41,7 +41,7 @@ def fit_tooth_model(real: np.ndarray, simulated: Sequence[np.ndarray]) -> ToothM
     objective = _Objective(real, simulated)
     parameters = objective.start
     for _ in range(_ROUNDS):
-        options = {"maxiter": 250, "maxcor": 20}
+        options = {"maxiter": _STEPS, "maxcor": 20}
         parameters = minimize(objective, parameters, method="L-BFGS-B", jac=True, options=options).x
         model = _model(parameters)
         misnamed = {

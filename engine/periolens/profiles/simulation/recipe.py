@@ -19,7 +19,7 @@ IS_DIRECT = np.isin(np.arange(6), DIRECT)
 
 # Assumed: no public data has all seven indices. They keep the bleeding of two sites on a tooth as
 # alike as at Creighton, and let inflammation, plaque and crowns come in runs and in mirror pairs.
-_TOOTH_LIKENESS = {"mouth": 0.06, "region of arch": 0.16, "neighbours": 0.28, "tooth": 0.5}
+_TOOTH_LIKENESS = {"mouth": 0.04, "region of arch": 0.14, "neighbours": 0.3, "tooth": 0.52}
 _BLEEDING_FROM_DEPTH, _BLEEDING_FROM_GUM = 0.45, 0.68
 _GI_FROM_GUM, _PLAQUE_FROM_GUM = 0.75, 0.5
 

@@ -56,7 +56,7 @@ def with_workup(exams: Exams, rng: np.random.Generator) -> Exams:
 
 
 def _loss_reasons(exams: Exams, loss_mm: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A lost tooth went to periodontitis about as often as the remaining teeth have 5 mm of loss."""
+    """Periodontitis took a tooth about as often as the remaining teeth have 5 mm of loss."""
     badly_off = (loss_mm >= 5).sum(axis=1) / np.maximum(exams.present.sum(axis=1), 1)
     is_periodontal = (rng.random(loss_mm.shape) < 0.8 * badly_off[:, None]) & ~IS_THIRD_MOLAR
     return np.where(exams.status == Status.MISSING, is_periodontal, np.nan)
