@@ -14,14 +14,11 @@ from tests.browser.harness import settle
 from tests.mouths import bridge_patient
 
 
-def see(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
+def see(page, text, *, tab=None):
+    if tab:
+        page.get_by_role("tab", name=tab).click()
+    page.get_by_text(text).first.wait_for()
     settle(page)
-
-
-def open_tab(page, name, text):
-    page.get_by_role("tab", name=name).click()
-    see(page, text)
 
 
 def test_a_re_evaluation_from_summary_to_signature(page, server):
@@ -37,13 +34,13 @@ def test_a_re_evaluation_from_summary_to_signature(page, server):
     go_to(page, "Visit summary")
     for text in ("**Ada** <b>", "5 of 6 pockets closed", "look for peri-implantitis", "Teeth lost"):
         see(page, text)
-    open_tab(page, "Since last time", "Beyond probing error")
+    see(page, "Beyond probing error", tab="Since last time")
     expect(page.locator(".chart").get_by_text("+3", exact=True)).to_have_count(1)
     page.get_by_text("Side by side").click()
     expect(page.locator(".chart")).to_have_count(2)
-    open_tab(page, "Trends", "Bleeding and plaque")
+    see(page, "Bleeding and plaque", tab="Trends")
 
-    open_tab(page, "Add or override", "Localised periodontitis, stage III, grade B")
+    see(page, "Localised periodontitis, stage III, grade B", tab="Add or override")
     page.get_by_text("Molar/incisor pattern").click()
     see(page, "Molar/incisor periodontitis, stage III, grade B")
     page.get_by_role("combobox", name="Grade").click()
@@ -74,7 +71,7 @@ def test_a_simulated_patient_is_explained_printed_and_copied(page, server):
     page.goto(f"{server.url}/summary")
     button(page, "Show a simulated patient").click()
     see(page, "PPC-E Posterior Disease")
-    open_tab(page, "Why this class", "The highlighted teeth weigh most for PPC-E")
+    see(page, "The highlighted teeth weigh most for PPC-E", tab="Why this class")
 
     page.get_by_role("button", name="Copy note").click()
     page.get_by_role("button", name="Copy to clipboard").click()

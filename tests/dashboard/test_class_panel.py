@@ -19,7 +19,7 @@ def test_the_panel_has_the_class_and_what_it_could_hide():
         "PPC-A Provisional Health",
         "pockets of up to 7 mm at teeth 3 and 14",
         "CDC/AAP at least moderate",
-        "Deepest 7 mm 3 MB 5 mm 14 DL",
+        "Deepest 7 mm at 3 MB 5 mm at 14 DL",
         "Runner-up PPC-",
         "Record recession at teeth",
         "G Severe Disease <1%",

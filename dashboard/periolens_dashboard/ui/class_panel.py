@@ -7,8 +7,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from periolens.assessment.headline import ClassShare, Headline, Pocket
-from periolens.assessment.wording import listed, per_cent, sentence
+from periolens.assessment.headline import ClassShare, Headline
+from periolens.assessment.trouble_spots import Pocket
+from periolens.assessment.wording import chance, listed, sentence
 from periolens.exam.teeth import PALETTE
 
 _NARROWEST_LETTERED_SHARE = 0.055
@@ -69,7 +70,7 @@ def _disease(headline: Headline) -> str:
 def _pocket(pocket: Pocket) -> str:
     place = f"implant {pocket.place}" if pocket.is_implant else pocket.place
     kind = "deep" if pocket.depth_mm >= 6 else ""
-    return f'<span class="pocket {kind}"><b>{pocket.depth_mm:g} mm</b> {escape(place)}</span> '
+    return f'<span class="pocket {kind}"><b>{pocket.depth_mm:g} mm</b> at {escape(place)}</span> '
 
 
 def _doubts(headline: Headline) -> str:
@@ -85,7 +86,7 @@ def _probabilities(headline: Headline) -> str:
         f'<li class="{"own" * (entry == headline.ppc)}"><b>{escape(entry.letter)}</b>'
         f'<span class="name">{escape(entry.name)}</span><span class="track">'
         f'<i style="width:{entry.share:.1%};{class_colours(entry.letter)}"></i></span>'
-        f"<span>{escape(per_cent(min(max(entry.share, 1e-9), 1 - 1e-9)))}</span></li>"
+        f"<span>{escape(chance(entry.share))}</span></li>"
         for entry in headline.probabilities
     )
     return f'<h6>Class probabilities</h6><ul class="chances">{rows}</ul>' if rows else ""

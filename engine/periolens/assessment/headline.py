@@ -5,16 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from periolens.assessment.caveats import NO_CLASS, PROVISIONAL, Caveat
-from periolens.assessment.scores import DEEP_POCKET_MM, Scores, score
+from periolens.assessment.scores import Scores, score
 from periolens.assessment.tables import model_label, tooth_caveats
 from periolens.assessment.tooth_mix import mix_of, typical_mix
-from periolens.assessment.wording import counted, listed, mm, site_named, teeth_named
+from periolens.assessment.trouble_spots import (
+    Pocket,
+    deepest_pockets,
+    health_alert,
+    recession_wanted,
+)
+from periolens.assessment.wording import counted, mm, teeth_named
 from periolens.clinical.cdc_aap import CATEGORIES, NONE, SEVERE
-from periolens.clinical.dentition import counted_teeth, named, on_teeth, unexamined_teeth
-from periolens.clinical.implants import HEALTH, implant_conditions
-from periolens.exam import Exams, Status
+from periolens.clinical.dentition import counted_teeth, named, unexamined_teeth
+from periolens.exam import Exams
 from periolens.exam.sites import highest
-from periolens.exam.teeth import INTERPROXIMAL, POSITION, Numbering, tooth_name
+from periolens.exam.teeth import Numbering
 from periolens.profiles.items import INDICES
 from periolens.profiles.model import PersonModel, ToothModel
 
@@ -33,7 +38,6 @@ _WAITING = {
     Caveat.PRESENCE_UNKNOWN: "Say which teeth are there: tooth loss drives two of the classes.",
     Caveat.IMPOSSIBLE: "The loaded model gives these findings no chance in any class.",
 }
-_MOST_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -47,16 +51,6 @@ class ClassShare:
     @property
     def title(self) -> str:
         return f"PPC-{self.letter} {self.name}"
-
-
-@dataclass(frozen=True)
-class Pocket:
-    """The deepest site of a tooth, by its index, or of an implant."""
-
-    tooth: int
-    place: str
-    depth_mm: float
-    is_implant: bool
 
 
 @dataclass(frozen=True)
@@ -133,7 +127,7 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
     classes = () if waiting else _shares(model, scores.posterior[0])
     ppc, structural = scores.ppc[0], scores.structural_ppc[0]
     is_shown = not waiting
-    wanted = _recession_wanted(exam)
+    wanted = recession_wanted(exam)
     used = dict(zip(INDICES, scores.observed[0], strict=True))
     typical, typical_source = (
         _typical_mix(scores) if is_shown and model.has_paper_classes else ((), "")
@@ -145,11 +139,11 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
         probabilities=classes,
         runner_up=classes[scores.runner_up[0]] if is_shown else None,
         structural=classes[structural] if is_shown and structural not in (-1, ppc) else None,
-        alert=_alert(scores, numbering) if is_shown else "",
+        alert=health_alert(scores, numbering) if is_shown else "",
         provisional=tuple(c.value.partition(": ")[2] for c in found if c in PROVISIONAL),
         notes=_notes(scores) if is_shown else (),
         cdc_aap=_category(scores),
-        pockets=_pockets(exam, numbering),
+        pockets=deepest_pockets(exam, numbering),
         deepest="" if np.isnan(scores.deepest_mm[0]) else mm(scores.deepest_mm[0]),
         coverage=_coverage(exam),
         indices_used=tuple(word for index, word in INDEX_WORDS.items() if used[index]),
@@ -188,42 +182,6 @@ def _category(scores: Scores) -> str:
     return f"{words} (recession assumed)" if scores.has(Caveat.ASSUMED)[0] else words
 
 
-def _pockets(exam: Exams, numbering: Numbering) -> tuple[Pocket, ...]:
-    """The deepest of 4 mm or more, third molars and implants included."""
-    depth = highest(exam.pd_mm[0])
-    deepest_first = [t for t in np.argsort(-depth, stable=True).tolist() if depth[t] >= 4]
-    return tuple(
-        Pocket(
-            tooth=tooth,
-            place=site_named(tooth, int(np.nanargmax(exam.pd_mm[0, tooth])), numbering),
-            depth_mm=round(float(depth[tooth]), 1),
-            is_implant=bool(exam.status[0, tooth] == Status.IMPLANT),
-        )
-        for tooth in deepest_first[:_MOST_NAMED]
-    )
-
-
-def _alert(scores: Scores, numbering: Numbering) -> str:
-    exam = scores.exams
-    if scores.model.class_names[scores.ppc[0]] != "Health":
-        return ""
-    natural = exam.status != Status.IMPLANT
-    depth = on_teeth(highest(exam.pd_mm), natural)[0]
-    lost = (natural & (highest(exam.cal_mm, INTERPROXIMAL) >= 4))[0]
-    inflamed = implant_conditions(exam).condition[0] > HEALTH
-    found = []
-    if (deep := depth >= DEEP_POCKET_MM).any():
-        found.append(f"pockets of up to {mm(depth[deep].max())} at {teeth_named(deep, numbering)}")
-    elif lost.any():
-        found.append(f"attachment loss of 4 mm or more at {teeth_named(lost, numbering)}")
-    elif scores.has(Caveat.NOT_HEALTHY)[0]:
-        found.append("signs of periodontitis")
-    if inflamed.any():
-        names = listed(tooth_name(tooth, numbering) for tooth in np.flatnonzero(inflamed).tolist())
-        found.append(f"bleeding or pus at implant {names}")
-    return f"Not healthy throughout: {'; '.join(found)}." if found else ""
-
-
 def _notes(scores: Scores) -> tuple[str, ...]:
     of_class = (Caveat.NAMED_FOR_GI, Caveat.NAMED_FOR_PRESENCE, Caveat.UNDER_30)
     texts, codes = tooth_caveats(scores)
@@ -238,16 +196,6 @@ def _coverage(exam: Exams) -> str:
     teeth = exam.present & (counted_teeth(exam) | ~np.isnan(highest(exam.pd_mm)))
     probed = ~np.isnan(exam.pd_mm[teeth])
     return f"{probed.sum()} of {probed.size} sites probed on {counted(teeth.sum(), 'tooth')}"
-
-
-def _recession_wanted(exam: Exams) -> np.ndarray:
-    """The deepest teeth without a measured loss, from the back: the likeliest to have lost most."""
-    measured = highest(np.where(exam.rec_assumed == 1, np.nan, exam.cal_mm), INTERPROXIMAL)
-    lacking = counted_teeth(exam) & np.isnan(measured)
-    depth = on_teeth(highest(exam.pd_mm, INTERPROXIMAL), lacking)[0]
-    wanted = np.zeros(32, dtype=bool)
-    wanted[np.lexsort([-POSITION, -depth])[:_MOST_NAMED]] = True
-    return np.asarray(wanted & ~np.isnan(depth))
 
 
 def _tooth_mix(scores: Scores) -> tuple[ClassShare, ...]:

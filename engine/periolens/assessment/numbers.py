@@ -40,6 +40,7 @@ class RiskAxis(TypedDict):
 class RiskSummary(TypedDict):
     level: str
     recall: str
+    is_active: bool
     axes: list[RiskAxis]
 
 
@@ -68,7 +69,6 @@ def measure_lines(exam: Exams) -> list[Line]:
         BLEEDING: "Of the sites assessed",
         PLAQUE: "Of the surfaces assessed",
         INFLAMED_AREA: "" if np.isnan(area.pesa_mm2[0]) else of_wall + capped,
-        TEETH: "Without third molars and implants",
     }
     return [
         Line(label=label, value=_measure_text(label, values[0]), detail=details.get(label, ""))
@@ -115,7 +115,9 @@ def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: boo
     ]
     recall = f"{_span(RECALL_MONTHS[most], RECALL_MONTHS[least])} months"
     recall += " once treatment is finished" * is_active
-    return RiskSummary(level=_span(LEVELS[least], LEVELS[most]), recall=recall, axes=axes)
+    return RiskSummary(
+        level=_span(LEVELS[least], LEVELS[most]), recall=recall, is_active=is_active, axes=axes
+    )
 
 
 def _axes(exam: Exams, risk: Risk) -> dict[str, str]:

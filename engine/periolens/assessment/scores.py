@@ -10,10 +10,10 @@ import pandas as pd
 from periolens.assessment import caveats, tables
 from periolens.assessment.caveats import STRUCTURE, Caveat
 from periolens.clinical.cdc_aap import MILD, cdc_aap
-from periolens.clinical.dentition import count_teeth, named, on_teeth, worst
+from periolens.clinical.dentition import count_teeth, named, natural_teeth, on_teeth, worst
 from periolens.clinical.grading import UNKNOWN, grading
 from periolens.clinical.staging import PERIODONTITIS, staging
-from periolens.exam import Exams, Status
+from periolens.exam import Exams
 from periolens.exam.sites import highest
 from periolens.latent.posterior import MISSING
 from periolens.profiles import stability as trials
@@ -163,9 +163,7 @@ def _score_block(
     observed = items.max(axis=2) != MISSING
 
     category, stages, grades = cdc_aap(exams), staging(exams), grading(exams)
-    deepest_mm = worst(
-        on_teeth(highest(exams.pd_mm), exams.present | (exams.status == Status.ROOT))
-    )
+    deepest_mm = worst(on_teeth(highest(exams.pd_mm), natural_teeth(exams)))
     diseased = (category.category >= MILD) | (deepest_mm >= DEEP_POCKET_MM) | (stages.stage >= 3)
     flags |= caveats.gaps(exams, without)
     flags |= caveats.of_class(exams, named(model.class_names, ppc), observed, diseased)

@@ -147,6 +147,8 @@ def _status(exam: Exams, implants: list[ImplantLine], is_partial: bool) -> str:
         status = "unknown until depths and bleeding are recorded"
     elif is_partial and status != "unstable":
         status += " on the sites probed"
+    if status != "unstable" and open_pockets(exam).any():
+        status += "; open pockets on a third molar"
     unassessed = any(line["is_diseased"] is None for line in implants)
     return status + _implant_disease(implants) + "; implants not all assessed" * unassessed
 

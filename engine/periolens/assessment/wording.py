@@ -44,6 +44,11 @@ def per_cent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
+def chance(probability: float) -> str:
+    """A posterior is never certain, even where a float has rounded it to 0 or 1."""
+    return per_cent(min(max(probability, 1e-9), 1 - 1e-9))
+
+
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 

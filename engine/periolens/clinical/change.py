@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periolens.clinical.dentition import counted_teeth, lost_teeth, on_teeth
+from periolens.clinical.dentition import gone_teeth, natural_teeth, on_teeth
 from periolens.clinical.therapy import open_pockets
 from periolens.exam import Exams, Status
 
@@ -43,14 +43,14 @@ def change(earlier: Exams, later: Exams) -> Change:
     """Compare each exam of `earlier` with the one in the same row of `later`."""
     # An implant's depths say nothing of the tooth that it replaced.
     in_both = (earlier.status == Status.IMPLANT) == (later.status == Status.IMPLANT)
-    teeth_lost = counted_teeth(earlier) & lost_teeth(later)
+    teeth_lost = natural_teeth(earlier) & gone_teeth(later)
     depth_mm = on_teeth(difference_mm(earlier.pd_mm, later.pd_mm), in_both)
     loss_mm = on_teeth(difference_mm(earlier.cal_mm, later.cal_mm), in_both)
     assumed = (earlier.rec_assumed == 1) | (later.rec_assumed == 1)
     was_open, is_open = open_pockets(earlier), open_pockets(later)
     # A 4 mm site is closed only once it is known not to bleed.
     is_shallow = (later.pd_mm < 4) | (later.bop == 0)
-    is_closed = ~np.isnan(depth_mm) & ~is_open & is_shallow & counted_teeth(later)[..., None]
+    is_closed = ~np.isnan(depth_mm) & ~is_open & is_shallow & natural_teeth(later)[..., None]
     extracted = was_open & teeth_lost[..., None]
     return Change(
         depth_mm=depth_mm,

@@ -6,9 +6,14 @@ from periolens.exam import Exams, Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 
 
+def natural_teeth(exams: Exams) -> np.ndarray:
+    """Teeth and retained roots, of shape (n, 32)."""
+    return np.asarray(exams.present | (exams.status == Status.ROOT))
+
+
 def counted_teeth(exams: Exams) -> np.ndarray:
-    """Natural teeth and retained roots, third molars aside, of shape (n, 32)."""
-    return np.asarray((exams.present | (exams.status == Status.ROOT)) & ~IS_THIRD_MOLAR)
+    """The natural teeth that case definitions and indices count: all but third molars."""
+    return np.asarray(natural_teeth(exams) & ~IS_THIRD_MOLAR)
 
 
 def unexamined_teeth(exams: Exams) -> np.ndarray:
@@ -16,10 +21,15 @@ def unexamined_teeth(exams: Exams) -> np.ndarray:
     return np.asarray((exams.status == Status.UNEXAMINED) & ~IS_THIRD_MOLAR)
 
 
-def lost_teeth(exams: Exams) -> np.ndarray:
-    """Teeth that are gone, whether replaced or not, third molars aside, of shape (n, 32)."""
+def gone_teeth(exams: Exams) -> np.ndarray:
+    """Teeth that are gone, whether replaced or not, of shape (n, 32)."""
     gone = (Status.MISSING, Status.IMPLANT, Status.PONTIC, Status.DENTURE)
-    return np.asarray(np.logical_or.reduce([exams.status == how for how in gone]) & ~IS_THIRD_MOLAR)
+    return np.asarray(np.logical_or.reduce([exams.status == how for how in gone]))
+
+
+def lost_teeth(exams: Exams) -> np.ndarray:
+    """The teeth gone that count as tooth loss: all but third molars."""
+    return np.asarray(gone_teeth(exams) & ~IS_THIRD_MOLAR)
 
 
 def on_teeth(values: np.ndarray, teeth: np.ndarray) -> np.ndarray:

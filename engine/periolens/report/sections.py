@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from periolens.assessment.note import open_site_words
 from periolens.assessment.numbers import NOT_RECORDED
 from periolens.assessment.summary import Summary
-from periolens.assessment.wording import listed, per_cent, sentence, teeth_listed
+from periolens.assessment.wording import chance, listed, sentence, teeth_listed
 from periolens.exam import Exams
 from periolens.exam.teeth import tooth_name
 
@@ -75,7 +75,9 @@ def patient_sections(summary: Summary) -> list[Section]:
         ("Clean between your teeth every day,", "with small brushes or floss."),
         ("Smoking and poorly controlled diabetes", "make gum disease worse. Ask us for help."),
     ]
-    if risk:
+    if risk and risk["is_active"]:
+        advice.append(("Some places still need treatment.", "Ask us what comes next."))
+    elif risk:
         advice.append((f"Next check: in {risk['recall']},", "unless your dentist says otherwise."))
     return _filled(
         [
@@ -111,7 +113,7 @@ def _diagnosis(summary: Summary) -> Section:
 
 def _profile(summary: Summary) -> Section:
     profile = summary["profile"]
-    chances = [f"{k} {per_cent(p)}" for k, p in profile["probabilities"].items() if p >= 0.005]
+    chances = [f"{k} {chance(p)}" for k, p in profile["probabilities"].items() if p >= 0.005]
     used = sorted(set(profile["tpc"]) - {""})
     entries = [
         (sentence(profile["title"]), profile["meaning"] or " "),

@@ -60,7 +60,7 @@
     dotted((..visit.who, visit.date))
     image(bytes(visit.patient.picture), format: "svg", width: 100%, alt: "Your teeth")
     block(below: 2em, text(9pt, fill: quiet)[
-      Your right is on the left. The number is the deepest gap between gum and tooth. Shaded teeth
+      Your right is on the left. The number is the deepest gap between gum and tooth. Shaded roots
       have a pocket of 4 or 5 mm, and dark ones of 6 mm or more. Dotted teeth are missing or were not checked.
     ])
     visit.patient.sections.map(section).join()

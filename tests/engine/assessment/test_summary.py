@@ -115,6 +115,14 @@ def test_a_diseased_implant_is_never_just_health():
     assert title(exam) == "Periodontal health; peri-implant disease at 19"
 
 
+def test_a_third_molars_pocket_is_outside_the_status_but_is_not_hidden():
+    exam = mouth(status={1: Status.PRESENT}, cal_mm=3, pd_mm={"1mb": 7}, bop=0)
+    summary = last_of(exam, exam)
+    assert summary["diagnosis"]["status"] == "stable; open pockets on a third molar"
+    assert [site["place"] for site in summary["since_last"]["open_sites"]] == ["1 MB"]
+    assert summary["end_points"][0]["value"] == "not met"
+
+
 def test_a_part_probed_mouth_is_stable_only_as_far_as_it_was_probed():
     summary = last_of(SEVERE, mouth(pd_mm={3: BLANK}, cal_mm={3: BLANK}, bop=0))
     assert summary["diagnosis"]["status"] == "stable on the sites probed"

@@ -60,4 +60,5 @@ def tiles(lines: Iterable[Line], before: dict[str, list[str]]) -> None:
         + "</div>"
         for line in lines
     )
-    st.html(f'<section class="visit-card visit-tiles">{"".join(cells)}</section>')
+    scope = words("Without third molars and implants", "quiet")
+    st.html(f'<section class="visit-card visit-tiles">{"".join(cells)}{scope}</section>')
