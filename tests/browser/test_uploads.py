@@ -23,10 +23,22 @@ def test_a_file_with_other_names_codes_and_faults_is_read_step_by_step(page, ser
     dialog.get_by_role("button", name="99: read as not recorded").click()
     expect(dialog).to_contain_text("1 fault")
     with page.expect_download() as saved:
-        dialog.get_by_role("button", name="Download the list").click()
+        dialog.get_by_role("button", name="Download the bad rows").click()
     assert "theirs.csv,4,PPD_MB" in saved.value.path().read_text()
     dialog.get_by_role("button", name="Leave out these exams").click()
     dialog.get_by_text("FDI (11 to 48)").click()
     dialog.get_by_text("They were not examined").click()
     expect(dialog).to_contain_text("Left out 1 exam")
     expect(dialog.get_by_role("button", name="Open on the chart")).to_be_visible()
+
+
+def test_a_column_is_mapped_by_hand(page, server):
+    dialog = upload(page, server, "tooth,Tiefe\n3,5\n")
+    grid = dialog.get_by_test_id("data-grid-canvas")
+    expect(grid).to_contain_text("Tiefe")
+    box = grid.bounding_box()
+    page.mouse.click(box["x"] + box["width"] - 40, box["y"] + box["height"] - 15)
+    expect(grid.get_by_test_id("glide-cell-2-1")).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
+    page.get_by_role("option", name="pd_mb", exact=True).click()
+    expect(dialog).to_contain_text("Are such teeth missing")

@@ -73,7 +73,7 @@ def _list_rows(rows: pd.DataFrame) -> None:
 
 def _download_rows(reading: Reading, rows: pd.DataFrame) -> None:
     key = f"{reading.key}:bad"
-    download("Download the list", lambda: table_bytes(rows, ".csv"), "bad-rows.csv", key=key)
+    download("Download the bad rows", lambda: table_bytes(rows, ".csv"), "bad-rows.csv", key=key)
 
 
 def show_details(reading: Reading, outcome: Exams | InputError) -> None:
@@ -101,9 +101,10 @@ def show_details(reading: Reading, outcome: Exams | InputError) -> None:
             _edit_columns(reading)
         if isinstance(outcome, Exams):
             name = " ".join(filter(None, (outcome.text(it)[0] for it in ("patient", "date"))))
+            which = "The first exam" if len(outcome) > 1 else "The exam"
             st.caption(
-                f"The first of {counted(len(outcome), 'exam')}, as read: {plain(name or 'unnamed')}"
-                ". Sites are MB, B, DB, ML, L, DL; a dot is not recorded."
+                f"{which}{f' ({plain(name)})' if name else ''} as read. "
+                "Sites are MB, B, DB, ML, L, DL; a dot is not recorded."
             )
             st.dataframe(preview(outcome[0]), hide_index=True, height=250)
         _offer_downloads(reading)
@@ -123,7 +124,7 @@ def _edit_columns(reading: Reading) -> None:
     st.data_editor(
         survey,
         hide_index=True,
-        height=min(250, 35 * len(survey) + 38),
+        height=250 if len(survey) > 6 else "content",
         disabled=["column", "examples", "suggested"],
         column_config={
             "column": "Column in the file",
@@ -146,6 +147,4 @@ def _offer_downloads(reading: Reading) -> None:
         download("Save the mapping", lambda: saved, "mapping.json", key=f"{reading.key}:save")
         if len(reading.left_out):
             _download_rows(reading, reading.left_out)
-        st.caption(
-            "Upload it with the next file, or give it to `--mapping`, to skip the questions."
-        )
+        st.caption("Upload the mapping with the next file to skip the questions.")

@@ -17,7 +17,6 @@ from periolens.formats.values import trimmed
 
 MAX_ROWS = 200_000_000
 MAX_COLUMNS = 10_000
-_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
 @dataclass(frozen=True)
@@ -159,20 +158,7 @@ def build_grid(
         rows = rows[kept]
         for own in columns:
             columns[own] = columns[own].at(kept)
-    grid = Grid(name, columns, rows)
-    _refuse_totals(grid)
-    return grid
-
-
-def _refuse_totals(grid: Grid) -> None:
-    """A row of totals would pass for one more, enormous, patient."""
-    for column in list(grid.columns.values())[:3] if len(grid) > 2 else ():
-        text = trimmed(column.texts[column.codes[-1]])
-        if squashed(text) in _TOTALS and (column.codes == column.codes[-1]).sum() == 1:
-            raise InputError(
-                f"{grid.name}, row {grid.rows[-1]}: '{text}' looks like a row of totals, and not "
-                "of data. Remove the row."
-            )
+    return Grid(name, columns, rows)
 
 
 def _named(name: str, header: Sequence[str], columns: list[Column]) -> dict[str, Column]:

@@ -68,7 +68,7 @@ def read_header(grid: Grid, options: Options) -> Header:
     meanings = {own: it for own, it in found.items() if _fits(it, layout)}
     others = [own for own in names if own not in meanings]
     header = Header(layout, meanings, others, notices)
-    _check(grid, header, suggestions(names.values()))
+    _check(grid, header, suggestions(str(found.get(own, name)) for own, name in names.items()))
     if siteless := [own for own in others if own in found and found[own].field in PARTS]:
         notices.append(
             f"{grid.name}: {', '.join(siteless[:6])} did not count in the scores. Readings need "

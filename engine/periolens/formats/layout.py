@@ -1,4 +1,4 @@
-"""Where the table is in a file that a person saved: its separator and its header row."""
+"""Where the table is in a file that a person saved: its separator, header row and last row."""
 
 import csv
 import io
@@ -6,10 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from periolens.formats.values import measurement, trimmed
+from periolens.errors import InputError
+from periolens.formats.columns import squashed
+from periolens.formats.grid import Column, Grid
+from periolens.formats.values import is_blank, measurement, trimmed
 
 SEPARATORS = ("\t", ";", "|", ",")
 ROWS_LOOKED_AT = 100
+_TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
 def first_rows(text: str, separator: str) -> list[list[str]]:
@@ -51,3 +55,28 @@ def _filled_cells(row: Sequence[str]) -> int:
     """A nameless first column counts, as it holds the row numbers of R or pandas."""
     filled = [bool(trimmed(cell)) for cell in row]
     return sum(filled) + (len(filled) > 1 and filled[1] and not filled[0])
+
+
+def refuse_stray_rows(grid: Grid) -> Grid:
+    """Units below the header, or totals or a remark below the data, would pass for a patient."""
+    columns = list(grid.columns.values())
+    for row in (0, -1) if len(grid) > 2 and len(columns) > 1 else ():
+        cells = [trimmed(column.texts[column.codes[row]]) for column in columns]
+        has_numbers = any(measurement(cell) is not None for cell in cells)
+        for place, (cell, column) in enumerate(zip(cells, columns, strict=True)):
+            is_total = row == -1 and place < 3 and squashed(cell) in _TOTALS
+            is_remark = not (has_numbers or is_blank(cell)) and _has_numbers_besides(column, row)
+            if (is_total or is_remark) and (column.codes == column.codes[row]).sum() == 1:
+                kind = "totals" if is_total else "units or remarks"
+                raise InputError(
+                    f"{grid.name}, row {grid.rows[row]}: '{cell[:40]}' looks like a row of {kind}, "
+                    "and not of data. Remove the row."
+                )
+    return grid
+
+
+def _has_numbers_besides(column: Column, row: int) -> bool:
+    """Whether the column holds numbers, and nothing else, in its other rows."""
+    own = column.codes[row]
+    others = [it for code, it in enumerate(column.texts) if code != own and not is_blank(it)]
+    return len(others) > 1 and all(measurement(text) is not None for text in others)

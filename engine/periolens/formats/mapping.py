@@ -1,15 +1,18 @@
 """A file's columns beside what they are read as, for the user to check and correct."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import pandas as pd
 
 from periolens.exam import FINDINGS, Exams
 from periolens.exam.teeth import FDI, UNIVERSAL, tooth_name
 from periolens.formats.grid import Grid
+from periolens.formats.header import ColumnsError, read_header
 from periolens.formats.names import COVARIATE, LEFT_OUT, mapped, meaning, suggestions
 from periolens.formats.nhanes import is_nhanes
 from periolens.formats.open_dental_tables import is_open_dental
+from periolens.formats.options import Options
 from periolens.formats.tooth_table import to_tooth_table
 from periolens.formats.values import trimmed
 
@@ -19,20 +22,26 @@ def column_survey(grids: Sequence[Grid], columns: Mapping[str, str]) -> pd.DataF
 
     NHANES and Open Dental tables have fixed names, and are not listed.
     """
+    own_tables = [grid for grid in grids if not (is_nhanes(grid) or is_open_dental(grid))]
     examples = {
         name: ", ".join([text[:20] for text in map(trimmed, column.texts[:5]) if text][:4])
-        for grid in grids
-        if not (is_nhanes(grid) or is_open_dental(grid))
+        for grid in own_tables
         for name, column in grid.columns.items()
     }
     names = mapped(examples, columns)
-    suggested = suggestions(names.values())
+    read_as = {name: str(meaning(ours) or COVARIATE) for name, ours in names.items()}
+    for grid in own_tables:
+        with suppress(ColumnsError):
+            header = read_header(grid, Options(columns=columns))
+            read_as |= {name: str(found) for name, found in header.meanings.items()}
+            read_as |= dict.fromkeys(header.others, COVARIATE)
+    suggested = suggestions(name if ours == COVARIATE else ours for name, ours in read_as.items())
     return pd.DataFrame(
         [
             (
                 name,
                 shown,
-                str(meaning(names[name]) or COVARIATE) if name in names else LEFT_OUT,
+                read_as.get(name, LEFT_OUT),
                 "" if name in columns else suggested.get(name, ""),
             )
             for name, shown in examples.items()

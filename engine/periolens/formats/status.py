@@ -66,11 +66,12 @@ def settle_blank_teeth(
     is_blank = status == BLANK
     is_doubtful = is_blank[kept] & ~IS_THIRD_MOLAR
     if is_doubtful.any() and options.blank_teeth is None:
+        among = f" of {len(kept):,}" if len(kept) > 1 else ""
         example = tooth_name(int(is_doubtful.any(axis=0).argmax()), "palmer")
         raise QuestionError.about(
             "blank_teeth",
             file,
-            f"In {counted(int(is_doubtful.any(axis=1).sum()), 'exam')} of {len(kept):,}, some "
+            f"In {counted(int(is_doubtful.any(axis=1).sum()), 'exam')}{among}, some "
             f"teeth ({example}, for one) have neither a status nor findings. A lost tooth and "
             "a partial exam look the same, and score very differently.",
             "Are such teeth missing, or not examined?",

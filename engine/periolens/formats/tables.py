@@ -11,6 +11,7 @@ from periolens.formats import binary, sources
 from periolens.formats.columns import squashed
 from periolens.formats.delimited import read_delimited
 from periolens.formats.grid import Column, Grid
+from periolens.formats.layout import refuse_stray_rows
 from periolens.formats.sources import File, Source, files_of
 from periolens.formats.values import MISSING_WORDS, numbers, trimmed
 from periolens.progress import Progress, silent
@@ -62,14 +63,14 @@ def no_table(name: str) -> InputError:
 def grids_of(file: File, progress: Progress = silent) -> list[Grid]:
     """The tables in a file. A workbook or JSON file may have none, or several."""
     if file.suffix in sources.WORKBOOKS:
-        return list(binary.read_workbook(file))
+        return [refuse_stray_rows(sheet) for sheet in binary.read_workbook(file)]
     if file.suffix == ".json":
         return list(binary.read_json(file))
     if file.suffix in sources.PARQUET:
         return [binary.read_parquet(file, progress)]
     if file.suffix in sources.STATISTICS:
         return [binary.read_statistics(file)]
-    return [read_delimited(file, progress)]
+    return [refuse_stray_rows(read_delimited(file, progress))]
 
 
 def to_frame(grid: Grid, text_columns: Collection[str] = ()) -> pd.DataFrame:

@@ -88,6 +88,8 @@ def test_thousands_are_read_where_the_file_shows_which_mark_is_which():
         ('a,b\n"1,234",1\n', "a.csv", "row 2, column a: 1,234 could be a decimal"),
         ("a;b\n1.234;1,5\n", "a.csv", "row 2, column a: 1.234 could be a decimal"),
         ("", "a.csv", "is empty"),
+        ("a,b\n,mm\nx,2\ny,3\n", "a.csv", "row 2: 'mm' looks like a row of units"),
+        ("a,b\n1,2\n2,3\nPrinted today\n", "a.csv", "row 4: 'Printed today' looks like"),
         ("a,b\n1,2,5\n2,3,5\n", "a.csv", "row 2: it has 3 cells under 2"),
         ("a,b\nx,2\ny,3\nTotal:,5\n", "a.csv", "row 4: 'Total:' looks like a row of totals"),
         ("a,b\n", "a.csv", "no rows"),

@@ -236,6 +236,11 @@ def test_a_misspelt_finding_gets_a_notice(theirs, ours):
     assert f"{theirs} as {ours}" in read(f"tooth,gi,{theirs}", "3,1,1").notices[0]
 
 
+def test_plain_synonyms_of_the_patient_and_tooth_are_read_with_one_notice_each():
+    exam = read("Patient ID,Tooth No.,gi", "007,3,1")
+    assert exam.text("patient")[0] == "007" and len(exam.notices) == 2
+
+
 def test_ordinary_covariates_get_no_notice():
     assert read("tooth,gi,education,race,call,bmi", "3,1,a,b,c,25").notices == ()
 
