@@ -53,7 +53,7 @@ def compare(job, items, starts, target=50):
     lead = ours.log_likelihood_ - peer.score(items) * len(items)
     verdict = "at least" if lead > -1e-4 else "BELOW"
     return Comparison(
-        f"{job}, {len(items):,} × {items.shape[1]}, {CLASSES} classes, {starts} starts",
+        f"{job}, {len(items):,} × {items.shape[1]}, {CLASSES} classes, starts: {starts}",
         ours_s,
         "StepMix",
         peer_s,
@@ -64,6 +64,6 @@ def compare(job, items, starts, target=50):
 
 def comparisons():
     yield compare("Latent classes: simulated people", people(), starts=10)
-    yield compare("Latent classes: simulated teeth", teeth(), starts=2)
+    yield compare("Latent classes: simulated teeth", teeth(), starts=1)
     if SHARED.is_dir():
-        yield compare("Latent classes: NHANES mouths", nhanes_mouths(), starts=10, target=None)
+        yield compare("Latent classes: NHANES mouths", nhanes_mouths(), starts=3, target=None)

@@ -35,8 +35,9 @@ def steps_figure(steps: Mapping[str, np.ndarray], model: PersonModel) -> go.Figu
     ]
     return new_figure(
         bars,
-        height=90 + 38 * len(steps),
+        height=60 + 38 * len(steps),
         barmode="stack",
+        margin={"l": 10, "r": 10, "t": 0, "b": 10},
         xaxis={"visible": False, "range": [0, 1], "fixedrange": True},
         yaxis={"autorange": "reversed", "fixedrange": True},
         legend={"orientation": "h", "traceorder": "normal", "y": 0, "itemclick": False},

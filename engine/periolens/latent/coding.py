@@ -11,12 +11,12 @@ from periolens.latent.model import Item, Predictor
 from periolens.latent.posterior import MISSING
 
 MAX_LEVELS = 50
+_MOST_NUMBERED_LEVELS = 6
 
 
 def learn_items(table: pd.DataFrame) -> tuple[tuple[Item, ...], np.ndarray]:
     """Each column as an item, with the int8 codes of shape (n, n_items)."""
-    if table.columns.astype(str).has_duplicates:
-        raise InputError("Two indicators have the same name. Name each once.")
+    table = _by_name(table)
     items, codes = [], np.empty(table.shape, np.int8, order="F")
     for j, (name, column) in enumerate(table.items()):
         position, labels = _distinct(column)
@@ -27,12 +27,12 @@ def learn_items(table: pd.DataFrame) -> tuple[tuple[Item, ...], np.ndarray]:
 
 def likely_items(table: pd.DataFrame) -> list[str]:
     """The columns with few enough values to be indicators, as a first guess."""
-    return [name for name in table if 2 <= table[name].nunique() <= 6]
+    return [name for name in table if 2 <= table[name].nunique() <= _MOST_NUMBERED_LEVELS]
 
 
 def code_items(items: Sequence[Item], table: pd.DataFrame) -> np.ndarray:
     """New people's codes. An item with no column is not observed."""
-    table = table.rename(columns=str)
+    table = _by_name(table)
     codes = np.full((len(table), len(items)), MISSING, np.int8)
     for j, item in enumerate(items):
         if item.levels and item.name in table:
@@ -43,18 +43,22 @@ def code_items(items: Sequence[Item], table: pd.DataFrame) -> np.ndarray:
 def learn_predictors(table: pd.DataFrame) -> tuple[Predictor, ...]:
     """Numeric columns are continuous; text and categorical ones have levels."""
     predictors = []
-    for name, column in table.items():
+    for name, column in _by_name(table).items():
         labels = _distinct(column)[1]
         if len(set(labels) - {""}) < 2:
             raise InputError(f"The predictor {name} does not vary. Leave it out.")
-        is_number = column.infer_objects().dtype.kind in "iuf"
+        # Among many numbers a word is a slip, to be refused, and does not make them categories.
+        is_number = column.infer_objects().dtype.kind in "iuf" or (
+            column.dtype != "category"
+            and pd.to_numeric(pd.Series(labels), errors="coerce").count() > _MOST_NUMBERED_LEVELS
+        )
         predictors.append(Predictor(str(name), () if is_number else _levels(column, labels)))
     return tuple(predictors)
 
 
 def code_predictors(predictors: Sequence[Predictor], table: pd.DataFrame) -> np.ndarray:
     """An intercept and each term, of shape (n, n_terms); NaN where a predictor is missing."""
-    table = table.rename(columns=str).reindex(columns=[one.name for one in predictors])
+    table = _by_name(table).reindex(columns=[one.name for one in predictors])
     parts = [np.ones((len(table), 1))]
     for predictor in predictors:
         position, labels = _distinct(table[predictor.name])
@@ -62,6 +66,13 @@ def code_predictors(predictors: Sequence[Predictor], table: pd.DataFrame) -> np.
         rows = [predictor.encode(label) if label else blank for label in labels]
         parts.append(np.array([*rows, blank])[position])
     return np.hstack(parts)
+
+
+def _by_name(table: pd.DataFrame) -> pd.DataFrame:
+    names = table.columns.map(str)
+    if names.has_duplicates:
+        raise InputError(f"Column {names[names.duplicated()][0]} occurs twice. Name each once.")
+    return table.set_axis(names, axis=1)
 
 
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:

@@ -11,11 +11,13 @@ from periolens.latent.em import Likelihood
 from periolens.latent.model import ClassModel
 from periolens.latent.posterior import log_joint, log_total, normalise
 from periolens.latent.sample import Sample
-from periolens.latent.search import Effort, off_boundary, random_starts, search
+from periolens.latent.search import Effort, search
+from periolens.latent.starts import off_boundary, random_starts
 from periolens.progress import Progress, silent
 
 MAX_CLASSES = 50
 MAX_STARTS = 5_000
+_MAX_CELLS_OF_STARTS = 50_000_000
 _SAME_LIKELIHOOD = 1e-3
 
 
@@ -90,8 +92,13 @@ def fit_classes(
     effort = effort or Effort()
     check_size(n_classes, effort)
     space = Space(sample, n_classes, constraints or Constraints())
+    if space.free.size * effort.n_starts > _MAX_CELLS_OF_STARTS:
+        raise InputError("So many starts of so large a model would not fit in memory. Use fewer.")
     likelihood = Likelihood(space)
-    starts = random_starts(likelihood, effort) if start is None else _given(likelihood, *start)
+    if start is None:
+        starts = random_starts(likelihood, effort.n_starts, effort.seed)
+    else:
+        starts = _given(likelihood, *start)
     runs = search(likelihood, starts, effort, progress, roam=start is None and n_classes > 2)
     best = runs.log_likelihood.argmax()
     model = _model(likelihood, runs.theta[best])

@@ -87,6 +87,8 @@ def pair_residuals(fit: Fit) -> pd.DataFrame | None:
         expected += people[np.ix_(item, item)] * np.outer(cells, cells)
     of_item = np.eye(len(sample.items))[item]
     chi_square = of_item.T @ ((counts - expected) ** 2 / np.maximum(expected, 1e-9)) @ of_item
+    if sample.survey:  # Kish's design effect of unequal weights.
+        chi_square /= np.mean(sample.row_weights**2)
     both = of_item.T @ counts @ of_item
     free = np.maximum(sample.seen.sum(axis=1) - 1, 0)
     pairs = np.nonzero(np.triu(np.outer(free, free) * both, 1))

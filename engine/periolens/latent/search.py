@@ -1,21 +1,24 @@
 """The search for the best likelihood from many starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from periolens.latent.em import Likelihood, leap
+from periolens.latent.starts import merged_and_split, off_boundary
 from periolens.progress import Progress, part
 
 _STEPS_PER_CYCLE = 3
 # Below this many design cells a step costs next to nothing, and every start runs to its end.
 _SMALL = 30_000
 _STARTS_PER_BATCH = 20
-_ROUGH_TOLERANCE = 1e-5
+# The gain per person and item that single precision can still tell from rounding.
+_ROUGH_TOLERANCE = 5e-8
 # A start is dropped when this many cycles at its recent pace would not catch the leader.
-_PATIENCE = 25
-# A likelihood that this many starts reach is taken to be the best there is.
+_PATIENCE = 100
+# Above this many design cells, a likelihood that a few starts reach is taken to be the best.
+_LARGE = 400_000
 _AGREEING_STARTS = 3
 
 
@@ -40,25 +43,6 @@ class Runs:
     converged: np.ndarray
 
 
-def random_starts(likelihood: Likelihood, effort: Effort) -> np.ndarray:
-    """Every other start centres its classes on people drawn from the sample."""
-    space, sample = likelihood.space, likelihood.space.sample
-    random = np.random.default_rng(effort.seed)
-    prior = np.ones((space.n_classes, 1))
-    if likelihood.terms is not None:
-        prior = np.zeros((space.n_classes, likelihood.terms.shape[1]))
-    drawn = np.cumsum(sample.weights) / sample.n
-    starts = []
-    for start in range(effort.n_starts):
-        cells = np.zeros(space.free.shape)
-        cells[:, sample.seen] = random.exponential(size=(space.n_classes, sample.seen.sum()))
-        if start % 2 == 0:
-            people = np.searchsorted(drawn[:-1], random.random(space.n_classes))
-            cells = 1 + cells / 10 + sample.one_hot[people]
-        starts.append(likelihood.join(cells, prior))
-    return likelihood.allowed(np.array(starts))
-
-
 def search(
     likelihood: Likelihood, starts: np.ndarray, effort: Effort, progress: Progress, *, roam: bool
 ) -> Runs:
@@ -67,22 +51,17 @@ def search(
     There, starts are dear, so with `roam` the leader also tries to rearrange its classes.
     """
     if likelihood.design.size < _SMALL:
-        return _race(likelihood, starts, effort, effort.tolerance, progress)
+        return _race(likelihood, starts, effort, progress)
     single = Likelihood(likelihood.space, np.float32)
-    rough = _race(single, starts, effort, _ROUGH_TOLERANCE, part(progress, 0, 0.6))
-    margin = _PATIENCE * _ROUGH_TOLERANCE * likelihood.space.sample.n
+    sample = likelihood.space.sample
+    hasty = replace(effort, tolerance=_ROUGH_TOLERANCE * len(sample.items))
+    rough = _race(single, starts, hasty, part(progress, 0, 0.6))
+    margin = _PATIENCE * hasty.tolerance * sample.n
     if roam:
-        _rearrange_leader(single, rough, effort, margin, part(progress, 0.6, 0.7))
+        _rearrange_leader(single, rough, hasty, margin, part(progress, 0.6, 0.7))
     close = rough.log_likelihood >= rough.log_likelihood.max() - margin
     finalists = off_boundary(likelihood, rough.theta[close], single.floor)
-    return _race(likelihood, finalists, effort, effort.tolerance, part(progress, 0.7, 1))
-
-
-def off_boundary(likelihood: Likelihood, theta: np.ndarray, least: float) -> np.ndarray:
-    """Parameters with no free probability below about `least`, from where EM can move them."""
-    probabilities, prior = likelihood.split(theta)
-    prior = np.maximum(prior, least) if likelihood.terms is None else prior
-    return likelihood.allowed(likelihood.join(np.maximum(probabilities, least), prior))
+    return _race(likelihood, finalists, effort, part(progress, 0.7, 1))
 
 
 def _rearrange_leader(
@@ -90,10 +69,14 @@ def _rearrange_leader(
 ) -> None:
     """Merge two classes and split a third (Ueda et al. 2000), for as long as that gains."""
     leader, random = runs.log_likelihood.argmax(), np.random.default_rng([effort.seed, 1])
-    while (runs.log_likelihood > runs.log_likelihood[leader] - margin).sum() < _AGREEING_STARTS:
-        starts = _merged_and_split(likelihood, runs.theta[leader], random)
+    is_large = likelihood.design.size > _LARGE
+    n_agreeing = (runs.log_likelihood > runs.log_likelihood[leader] - margin).sum()
+    if is_large and n_agreeing >= _AGREEING_STARTS:
+        return
+    while True:
+        starts = merged_and_split(likelihood, runs.theta[leader], 1 if is_large else 4, random)
         to_beat = runs.log_likelihood[leader] + margin
-        tried = _race(likelihood, starts, effort, _ROUGH_TOLERANCE, progress, to_beat)
+        tried = _race(likelihood, starts, effort, progress, to_beat)
         best = tried.log_likelihood.argmax()
         if tried.log_likelihood[best] <= to_beat:
             return
@@ -103,32 +86,10 @@ def _rearrange_leader(
         )
 
 
-def _merged_and_split(
-    likelihood: Likelihood, theta: np.ndarray, random: np.random.Generator
-) -> np.ndarray:
-    """Starts in which the class that is least needed becomes half of each other class in turn."""
-    probabilities, prior = likelihood.split(theta)
-    shares = prior[:, 0] if likelihood.terms is None else np.ones(len(prior))
-    roots = np.sqrt(probabilities).reshape(len(prior), -1)
-    # Ward's cost of a merger, in Hellinger distance.
-    cost = ((roots[:, None] - roots) ** 2).sum(axis=-1) / np.add.outer(1 / shares, 1 / shares)
-    np.fill_diagonal(cost, np.inf)
-    freed = min(np.unravel_index(cost.argmin(), cost.shape), key=shares.__getitem__)
-    starts = []
-    for halved in np.delete(np.arange(len(prior)), freed):
-        cells, before = probabilities + 0.01, prior.copy()
-        tilt = np.exp(random.normal(0, 0.3, cells[0].shape))
-        cells[freed], cells[halved] = cells[halved] * tilt, cells[halved] / tilt
-        before[[freed, halved]] = before[halved] / (2 if likelihood.terms is None else 1)
-        starts.append(likelihood.join(cells, before))
-    return likelihood.allowed(np.array(starts))
-
-
 def _race(
     likelihood: Likelihood,
     starts: np.ndarray,
     effort: Effort,
-    tolerance: float,
     progress: Progress,
     to_beat: float = -np.inf,
 ) -> Runs:
@@ -148,7 +109,7 @@ def _race(
                 runs.log_likelihood[batch] = found.log_likelihood
             runs.steps[running] += _STEPS_PER_CYCLE
             pace = gains.max(axis=0)
-            runs.converged[:] = pace < tolerance * likelihood.space.sample.n
+            runs.converged[:] = pace < effort.tolerance * likelihood.space.sample.n
             hopeful = (
                 runs.log_likelihood.max(initial=to_beat) - runs.log_likelihood <= _PATIENCE * pace
             )

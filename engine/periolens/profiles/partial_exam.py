@@ -92,10 +92,15 @@ class NextSteps:
     teeth: dict[int, float]
 
 
-def next_steps(items: np.ndarray, model: PersonModel, seed: int = 0) -> NextSteps:
-    """Rank what is not yet observed in one mouth, over findings drawn from the model."""
+def next_steps(
+    items: np.ndarray, model: PersonModel, *, now: np.ndarray | None = None, seed: int = 0
+) -> NextSteps:
+    """Rank what is not yet observed in one mouth, over findings drawn from the model.
+
+    `now` gives the class probabilities to start from, in place of the model's own.
+    """
     items = items.reshape(len(INDICES), 32)
-    now = belief(items, model)
+    now = belief(items, model) if now is None else now
     lacking = items == MISSING
     lacking[1:] &= items[0] != 0
     evidence = _drawn_evidence(items, lacking, model, np.random.default_rng(seed))

@@ -54,6 +54,11 @@ class Agreement:
         """The share of the protocol's calls of each class that the full exam confirms, or NaN."""
         return self._share_of(self.counts.sum(axis=0))
 
+    def outcomes(self, call: int) -> np.ndarray | None:
+        """The full exam's class shares where the protocol made this call; None if it never did."""
+        mouths = self.counts[:, call]
+        return mouths / mouths.sum() if mouths.any() else None
+
     def _share_of(self, totals: np.ndarray) -> np.ndarray:
         return np.asarray(np.diag(self.counts) / np.where(totals > 0, totals, np.nan))
 

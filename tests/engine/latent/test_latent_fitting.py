@@ -17,7 +17,8 @@ from periolens.latent.fitting import fit_classes
 from periolens.latent.model import Item
 from periolens.latent.posterior import MISSING, log_joint, log_total, posterior
 from periolens.latent.sample import Sample
-from periolens.latent.search import Effort, random_starts
+from periolens.latent.search import Effort
+from periolens.latent.starts import random_starts
 
 seeds = strategies.integers(0, 10_000)
 
@@ -59,7 +60,7 @@ def test_the_likelihood_never_falls(seed, kind):
     likelihood = Likelihood(
         Space(sample, 3, constraints if kind == "constrained" else Constraints())
     )
-    theta, reach, path = random_starts(likelihood, Effort(4, seed=seed)), np.full(4, 3.0), []
+    theta, reach, path = random_starts(likelihood, 4, seed), np.full(4, 3.0), []
     for _ in range(12):
         value, theta = likelihood.step(theta)
         path += [value, likelihood.expect(theta)[0]]
@@ -72,7 +73,7 @@ def test_the_likelihood_never_falls(seed, kind):
 def test_the_fast_likelihood_is_that_of_the_posterior(seed):
     sample = Sample.from_table(draw(seed, gaps=0.2))
     likelihood = Likelihood(Space(sample, 3, Constraints()))
-    theta = random_starts(likelihood, Effort(2, seed=seed))
+    theta = random_starts(likelihood, 2, seed)
     for value, cells, shares in zip(
         likelihood.expect(theta)[0], *likelihood.split(theta), strict=True
     ):
@@ -94,7 +95,9 @@ def test_weights_equal_repeated_rows_in_any_order(seed):
 
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learn_checks():
-    unfit = {"check_sample_weight_equivalence_on_dense_data": "predicts levels that were never seen"}
+    unfit = {
+        "check_sample_weight_equivalence_on_dense_data": "predicts levels that were never seen"
+    }
     model = LatentClassModel(n_init=2, tol=1e-5)
     results = check_estimator(model, expected_failed_checks=unfit, on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
@@ -237,6 +240,7 @@ def test_faults_are_announced(dentists):
         ({"fixed": {("dentist_1", 1, 0): 1.5}}, {}, "must lie from 0 to 1"),
         ({"fixed": {("dentist_1", 1, k): 0 for k in (0, 1)}}, {}, "impossible"),
         ({"equal_across_classes": ["nobody"]}, {}, "known ones: dentist_1"),
+        ({}, {"covariates": {"age": ["4o", *map(str, range(3868))]}}, "'4o' is not"),
         ({}, {"sample_weight": [-1] * 3869}, "not a count or weight"),
         ({}, {"covariates": np.arange(3869)[:, None] * [1, 2]}, "follows from the others"),
     ],

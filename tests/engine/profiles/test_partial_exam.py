@@ -75,6 +75,7 @@ def test_next_steps_are_ranked_and_skip_absent_teeth(model):
 def test_agreement_by_hand(model, mouths):
     found = Agreement(np.array([[6, 2], [0, 2]]))
     assert (found.overall, *found.found, *found.confirmed) == approx((0.8, 0.75, 1, 1, 0.5))
+    assert found.outcomes(1) == approx([0.5, 0.5])
     assert measure(mouths, model, Protocol()).overall == 1
 
 

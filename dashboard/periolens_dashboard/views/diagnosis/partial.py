@@ -9,7 +9,7 @@ from periolens.assessment.headline import Headline, headline
 from periolens.exam import Exams
 from periolens.exam.teeth import tooth_name
 from periolens.figures.diagnosis import steps_figure
-from periolens.latent.diagnosis import SETTLED_BITS, percent
+from periolens.latent.diagnosis import SETTLED_BITS, bits_of, percent
 from periolens.latent.posterior import MISSING
 from periolens.profiles.items import INDICES, MEASURED, ppc_items
 from periolens.profiles.model import PersonModel
@@ -58,7 +58,7 @@ def show() -> None:
         }
         show_figure(steps_figure(rows | {"<b>Full chart</b>": full}, model), "prior-to-posterior")
     with ahead:
-        _next(known, model)
+        _next(known, model, measured)
     _details(exam, model, protocol, measured)
 
 
@@ -154,26 +154,29 @@ def _title(model: PersonModel, k: int) -> str:
     return f"PPC-{model.letters[k]} {model.class_names[k]}"
 
 
-def _next(known: np.ndarray, model: PersonModel) -> None:
+def _next(known: np.ndarray, model: PersonModel, measured: Agreement) -> None:
     st.subheader("What to examine next", anchor=False)
-    steps = next_steps(known, model)
+    now = belief(known, model)
+    outcomes = measured.outcomes(int(now.argmax())) if bits_of(now) < SETTLED_BITS else None
+    steps = next_steps(known, model, now=outcomes)
     if not steps.indices:
         st.write("Nothing is left to examine.")
-    elif steps.doubt < SETTLED_BITS:
-        st.write(
-            "The model expects no further finding to change the class. It takes teeth as "
-            "independent, which makes it too sure, so go by the agreement above."
+        return
+    if steps.doubt < SETTLED_BITS:
+        st.write("The model expects no further finding to change the class.")
+        return
+    by_index, by_tooth = st.tabs(["An index, on every tooth", "A tooth, with every index"])
+    with by_index:
+        show_ranking("Index", {_NAMES[i]: bits for i, bits in steps.indices.items()}, steps.doubt)
+    with by_tooth:
+        best = list(steps.teeth.items())[:_TEETH_LISTED]
+        named = {tooth_name(tooth, state.numbering()): bits for tooth, bits in best}
+        show_ranking("Tooth", named, steps.doubt)
+    if outcomes is not None:
+        st.caption(
+            "The model takes teeth as independent, which makes it too sure. So the doubt here is "
+            "how the full exam turned out in other mouths that got this answer."
         )
-    else:
-        by_index, by_tooth = st.tabs(["An index, on every tooth", "A tooth, with every index"])
-        with by_index:
-            show_ranking(
-                "Index", {_NAMES[i]: bits for i, bits in steps.indices.items()}, steps.doubt
-            )
-        with by_tooth:
-            best = list(steps.teeth.items())[:_TEETH_LISTED]
-            named = {tooth_name(tooth, state.numbering()): bits for tooth, bits in best}
-            show_ranking("Tooth", named, steps.doubt)
 
 
 def _details(exam: Exams, model: PersonModel, protocol: Protocol, measured: Agreement) -> None:
@@ -198,4 +201,4 @@ def _details(exam: Exams, model: PersonModel, protocol: Protocol, measured: Agre
         with chart:
             show_chart(exam, key="diagnosis", hidden=sorted(set(range(32)) - protocol.teeth))
     origin = "a reconstruction from published tables" if model.is_reconstruction else model.name
-    st.caption(plain(f"A class describes a pattern; it is no diagnosis. Parameters: {origin}."))
+    st.caption(plain(f"A class describes a pattern; it is not a diagnosis. Parameters: {origin}."))
