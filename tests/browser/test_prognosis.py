@@ -23,11 +23,10 @@ def test_a_clicked_tooth_lights_its_path_and_the_explorer_stands_apart(server, p
     expect(page.get_by_text("Expected loss")).to_be_visible()
     expect(page.get_by_text("110 patients of one clinic")).to_be_visible()
     settle(page)
-    page.locator(".badge", has_text="22%").first.click(force=True)
-    expect(page.get_by_role("heading", name=": 22.3%")).to_be_visible()
-    expect(
-        page.locator(".annotation-text", has_text="Bone loss over 60%?").locator("tspan")
-    ).to_have_count(1)
+    expect(page.get_by_role("heading", name="2.2%")).to_have_count(0)
+    page.locator(".badge").get_by_text("2%", exact=True).first.click(force=True)
+    expect(page.get_by_role("heading", name=": 2.2%")).to_be_visible()
+    expect(page.locator(".annotation-text", has_text="Diabetes?")).to_contain_text("no")
 
     page.get_by_role("tab", name="Explore the tree").click()
     enter(page, "Bone loss", "45")
@@ -77,4 +76,4 @@ def test_a_clinic_validates_fits_and_takes_its_tree_to_the_chair(server, page, t
     page.get_by_role("button", name="Change tree").click()
     page.locator("input[type=file]").set_input_files(saved)
     expect(page.get_by_role("heading", name="teeth within 8 years")).to_be_visible()
-    expect(page.get_by_text("Tree from follow_up.csv")).to_be_visible()
+    expect(page.get_by_text("In use: Tree from follow_up.csv")).to_be_visible()

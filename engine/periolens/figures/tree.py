@@ -18,7 +18,8 @@ _LINES = {
     "certain": {"color": "#2A9DA6", "width": 4},
 }
 _LIT_BOX = {"bgcolor": PALETTE["primary"], "font": {"color": "#FFFFFF", "size": 13}}
-_BOX = {"bgcolor": "#E6EAED", "font": {"color": "#1D2730", "size": 13}}
+_BOX = {"bgcolor": "rgba(140, 150, 160, 0.22)", "font": {"size": 13}}
+_INDENT = 0.025
 
 
 def tree_figure(
@@ -42,13 +43,15 @@ def tree_figure(
         if path:
             from_x, from_y = places[turns[:-1]]
             style = "unlit" if not n_lit else "certain" if n_lit == len(lit_paths) else "possible"
-            lines[style] += [(from_x, from_y), (from_x, y), (x, y), (None, None)]
-            notes.append(_answer(turns[-1], from_x, y))
+            # A line leaves from the edge of its fork's box, which is half a row high.
+            stem, edge = from_x + _INDENT, from_y + (-0.25 if turns[-1] else 0.25)
+            lines[style] += [(stem, edge), (stem, y), (x, y), (None, None)]
+            notes.append(_answer(turns[-1], stem, y))
         if isinstance(node, Leaf):
             notes += _leaf_notes(node, y, is_lit=n_lit > 0, hover=rule(tree, path))
         else:
             text = _fork_text(tree, node, values if n_lit else None, estimated)
-            notes.append(_box(text, x, y, is_lit=n_lit > 0) | {"xshift": -14})
+            notes.append(_box(text, x, y, is_lit=n_lit > 0))
     hidden = {"visible": False, "fixedrange": True}
     has_counts = any(leaf.n is not None for leaf in tree.leaves)
     return new_figure(
@@ -57,7 +60,7 @@ def tree_figure(
         annotations=notes,
         showlegend=False,
         margin={"l": 12, "r": 250 if has_counts else 125, "t": 10, "b": 10},
-        xaxis=hidden | {"range": [-0.06, 1]},
+        xaxis=hidden | {"range": [-0.035, 1]},
         yaxis=hidden | {"range": [len(tree.leaves) - 0.5, -0.5]},
     )
 

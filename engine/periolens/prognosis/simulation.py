@@ -5,10 +5,7 @@ import pandas as pd
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from periolens.clinical.bone_loss import estimated_bone_loss_pct
-from periolens.exam import Exams, Status
-from periolens.exam.teeth import IS_MULTIROOTED, IS_THIRD_MOLAR, POSITION
-from periolens.profiles.simulate import simulate
+from periolens.exam.teeth import IS_MULTIROOTED, IS_THIRD_MOLAR
 from periolens.prognosis.fields import JAW, TOOTH_TYPE
 from periolens.prognosis.published import PUBLISHED
 from periolens.trees.mixed import averaged_over_patients
@@ -64,18 +61,3 @@ def _log_odds_of(risk: float, patient_sd: float) -> float:
 def example_follow_up() -> pd.DataFrame:
     """The table in assets/examples/follow_up.csv."""
     return simulate_follow_up(110, dropout=0.25)
-
-
-def example_patient() -> Exams:
-    """A simulated mouth with everything recorded that the published tree asks about."""
-    exam = simulate(1, "G", seed=3)
-    bone_loss = 5 * np.round(estimated_bone_loss_pct(exam) * 1.25 / 5).clip(max=18)
-    is_gap = exam.status == Status.MISSING
-    beside_a_gap = (np.roll(is_gap, 1) | np.roll(is_gap, -1)) & (POSITION >= 3) & (POSITION <= 5)
-    return exam.with_findings(
-        info=exam.info.assign(age=64, diabetes=0),
-        bone_loss_pct=np.where(exam.present, bone_loss, np.nan),
-        furcation=np.nan,
-        tooth_furcation=np.where(exam.present & IS_MULTIROOTED, bone_loss > 35, np.nan),
-        abutment=np.where(exam.present, beside_a_gap, np.nan),
-    )

@@ -14,6 +14,8 @@ from periolens_dashboard.views.prognosis.patient import show_patient
 def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Prognosis", anchor=False)
+        if tree_in_use() is not PUBLISHED:
+            st.badge(plain(f"In use: {tree_in_use().name[:80]}"), color="orange")
         with st.popover("Change tree"):
             _choose_tree()
     tree = tree_in_use()

@@ -13,8 +13,7 @@ from periolens.exam.teeth import IS_THIRD_MOLAR, tooth_name
 from periolens.figures.prognosis import risk_colours
 from periolens.figures.tree import tree_figure
 from periolens.prognosis.risks import Prognosis, prognose
-from periolens.prognosis.simulation import example_patient
-from periolens.trees.tree import Tree
+from periolens.trees.tree import Leaf, Tree
 from periolens.trees.wording import horizon_text, of_100, risk_text
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import Badge, show_chart
@@ -30,7 +29,9 @@ def show_patient(tree: Tree) -> None:
     if exam is None:
         st.info("No chart is open. Chart or import an exam, or start from an example.")
         if st.button("Open a simulated patient", type="primary"):
-            state.open_in_chart(example_patient(), "Simulated patient")
+            from periolens.profiles.simulate import example_patients
+
+            state.open_in_chart(example_patients()[-1], "Simulated patient")
             st.rerun()
         return
     visits = _visits_until_now(exam)
@@ -143,7 +144,8 @@ def _list_risks(found: Prognosis) -> None:
             "≈" * found.estimated[0, tooth].item() + tooth_name(tooth, state.numbering())
             for tooth in np.flatnonzero(teeth)
         ]
-        lines.append(f"**{risk_text(risk)}** ({of_100(risk)}): {', '.join(names)}")
+        noun = "tooth" if len(names) == 1 else "teeth"
+        lines.append(f"**{risk_text(risk)}** ({of_100(risk)}): {noun} {', '.join(names)}")
     st.markdown("  \n".join(lines))
 
 
@@ -161,5 +163,7 @@ def _show_tooth(found: Prognosis, exam: Exams, tooth: int) -> None:
         st.subheader(f"{name}: no risk given", anchor=False)
         is_outside = exam.present[0, tooth] or exam.status[0, tooth] == Status.IMPLANT
         st.markdown(_OUTSIDE if is_outside else "It is not charted as present.")
-    figure = tree_figure(found.tree, values, estimated=["bone_loss"] * is_estimated)
+    # The leaves' counts would crowd this narrow column; the explorer shows them.
+    bare = found.tree.with_leaves(Leaf(leaf.risk) for leaf in found.tree.leaves)
+    figure = tree_figure(bare, values, estimated=["bone_loss"] * is_estimated)
     show_figure(figure, "prognosis-tree")

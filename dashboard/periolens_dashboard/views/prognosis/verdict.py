@@ -24,6 +24,8 @@ def show_verdict(
     sentences = [f"**{of_100(*span).capitalize()}** are lost {horizon_text(tree)}."]
     if needs := [tree.used[name].title.lower() for name, rows in placed.needs.items() if rows[0]]:
         sentences.append(f"To narrow this, {verb}: {plain(', '.join(needs))}.")
+    elif (leaf := tree.leaves[placed.leaf[0]]).interval and leaf.n:
+        sentences.append(f"From {leaf.n:,} teeth; 95% interval {risk_text(*leaf.interval)}.")
     if is_estimated:
         sentences.append("This rests on bone loss estimated from attachment loss.")
     st.markdown(" ".join(sentences))

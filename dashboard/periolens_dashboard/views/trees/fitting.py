@@ -25,7 +25,9 @@ def ask_and_fit(table: pd.DataFrame, columns: Columns) -> TreeFit | None:
     # A clinic's table may hold columns that give the outcome away, so none is chosen unasked.
     start = [name for name in free if squashed(name) != "tooth" and table.attrs.get("simulated")]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        predictors = st.multiselect("Baseline findings to try", free, start, **kept("predictors"))
+        predictors = st.multiselect(
+            "Baseline findings to try", free, start, wrap=True, **kept("predictors")
+        )
         is_asked = st.button("Fit the tree", type="primary", disabled=not predictors)
         with st.popover("Settings"):
             method, kinds = st.columns(2, width=560)
