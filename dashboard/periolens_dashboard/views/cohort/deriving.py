@@ -1,0 +1,109 @@
+"""Derive the cohort's own classes, compare them, save them and put them to use."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from periolens.cohort import derive
+from periolens.cohort.derive import Derived, Kind
+from periolens.figures.class_profiles import index_panels, model_footer, tooth_item_heatmap
+from periolens.figures.heatmaps import arch_heatmap
+from periolens.profiles.items import INDEX_LABELS
+from periolens.profiles.model import PersonModel, ToothModel
+from periolens_dashboard import state
+from periolens_dashboard.ui.downloads import download
+from periolens_dashboard.ui.jobs import job_result, start_job
+from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui.model_picker import use_model
+from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.views.cohort.choices import View, kept
+from periolens_dashboard.views.cohort.results import show_tables
+
+_KINDS: dict[Kind, str] = {"PPC": "People (PPC)", "TPC": "Teeth (TPC)"}
+_STARTS = ("The shipped model", "Afresh")
+_JOB = "cohort-classes"
+
+
+def own_classes(view: View) -> None:
+    _ask_fit(view)
+    found: list[Derived] | None = job_result(_JOB)
+    if found is None:
+        st.caption(
+            "Fits a latent class model to these exams, as the paper did to its own. An index "
+            "that they never recorded has no effect in the new model."
+        )
+        return
+    fitted_to, is_simulated = st.session_state["cohort:fitted-to"]
+    st.markdown(f"Fitted to **{plain(fitted_to)}**.")
+    show_tables(derive.counts_table(found))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        derived = _ask_count(found)
+        usual = "Classes from simulated exams" if is_simulated else "My cohort's classes"
+        name = st.text_input("Name", usual, max_chars=derive.MOST_NAME_LENGTH, width=300)
+        model = derived.named(name)
+        kind = "ppc" if isinstance(model, PersonModel) else "tpc"
+        download("Save the model", model.to_csv, f"{kind}-{model.version}.csv", key="own-model")
+        in_use = any((it.name, it.version) == (model.name, model.version) for it in state.models())
+        label = "In use on every page" if in_use else "Use it on every page"
+        st.button(label, on_click=use_model, args=(model,), disabled=in_use)
+    show_tables(derive.match_table(derived))
+    _show_classes(model)
+
+
+def _ask_fit(view: View) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        kind = st.segmented_control(
+            "Classes of",
+            list(_KINDS),
+            default="PPC",
+            required=True,
+            format_func=_KINDS.__getitem__,
+            **kept(view.loaded, "kind"),
+        )
+        keys = kept(view.loaded, "start")
+        start = st.segmented_control(
+            "Start from", _STARTS, default=_STARTS[0], required=True, **keys
+        )
+        counts = None
+        if start == "Afresh":
+            keys = kept(view.loaded, "counts")
+            ends = st.slider(
+                "Numbers of classes", 2, derive.MOST_CLASSES, (5, 8), width=280, **keys
+            )
+            counts = range(ends[0], ends[1] + 1)
+        if st.button("Derive classes", type="primary"):
+            group = view.group
+            start_job(_JOB, partial(derive.derive, derive.sample_of(group, kind), counts))
+            st.session_state["cohort:fitted-to"] = group.headline, group.study.is_simulated
+
+
+def _ask_count(found: list[Derived]) -> Derived:
+    by_count = {len(derived.model.letters): derived for derived in found}
+    if len(found) == 1:
+        return found[0]
+    best = found.index(derive.best_by_bic(found))
+    return by_count[st.selectbox("Classes", list(by_count), best, width=110)]
+
+
+def _show_classes(model: PersonModel | ToothModel) -> None:
+    if isinstance(model, ToothModel):
+        show_figure(tooth_item_heatmap(model), "own-tooth-classes")
+        if (model.sources == derive.NEVER_RECORDED).any():
+            st.caption("\\* Not recorded in this cohort: a filler, the same in every class.")
+        return
+    pairs = zip(
+        INDEX_LABELS, (model.sources != derive.NEVER_RECORDED).any(axis=(0, 2)), strict=True
+    )
+    recorded = [index for index, is_recorded in pairs if is_recorded]
+    index = st.selectbox("Index", recorded, format_func=INDEX_LABELS.__getitem__, width=280)
+    panels = [
+        replace(
+            panel, values=np.where(panel.sources == derive.NEVER_RECORDED, np.nan, panel.values)
+        )
+        for panel in index_panels(model, index)
+    ]
+    title, footer = f"{INDEX_LABELS[index]}, per cent", model_footer(model)
+    figure = arch_heatmap(panels, title=title, footer=footer, numbering=state.numbering())
+    show_figure(figure, "own-classes")

@@ -1,0 +1,130 @@
+"""Where the cohort comes from, and its one scoring, kept in the visitor's own session."""
+
+import datetime as dt
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+import streamlit as st
+
+from periolens.cohort.covariates import Condition
+from periolens.cohort.example import example_cohort
+from periolens.cohort.study import Study
+from periolens.exam import Exams
+from periolens_dashboard import state
+from periolens_dashboard.ui.uploads import upload_exams
+
+if TYPE_CHECKING:
+    from periolens.cohort.practice import Practice
+
+SIMULATED, FILES, RECORDS = "Simulated", "Your files", "Patient records"
+_UPLOAD, _HERE = "cohort-files", "cohort:here"
+
+
+@dataclass(eq=False)
+class Loaded:
+    """`key` is new for each set of files, so that one's filters are never applied to another.
+
+    `covariates` and `compared` are what the tabs last showed, for the report to follow.
+    """
+
+    exams: Exams
+    key: str = field(default_factory=lambda: uuid4().hex)
+    practice: "Practice | None" = None
+    scored: Study | None = None
+    covariates: list[str] | None = None
+    compared: tuple[Condition, Condition] | None = None
+
+    def study(self) -> Study:
+        person, tooth = state.models()
+        study = self.scored
+        if study is None or study.model is not person or study.scores.tooth_model is not tooth:
+            bar = st.progress(0.0, "Scoring")
+            try:
+                study = self.scored = Study.of(self.exams, person, tooth, bar.progress)
+            finally:
+                bar.empty()
+        return study
+
+
+def ask_source() -> str:
+    sources = [SIMULATED, FILES, *[RECORDS] * state.keeps_records()]
+    return st.segmented_control(
+        "Cohort",
+        sources,
+        default=SIMULATED,
+        required=True,
+        label_visibility="collapsed",
+        key="cohort:source",
+        persist_state="session",
+    )
+
+
+def load(source: str) -> Loaded | None:
+    if source == FILES:
+        return _uploaded()
+    if source == RECORDS:
+        return _from_records()
+    return _keep(source, _example(dt.date.today()))
+
+
+def _kept(source: str) -> Loaded | None:
+    loaded: Loaded | None = st.session_state.get(f"cohort:{source}")
+    return loaded
+
+
+def _keep(source: str, exams: Exams) -> Loaded:
+    loaded = _kept(source)
+    if loaded is None or loaded.exams is not exams:
+        loaded = st.session_state[f"cohort:{source}"] = Loaded(exams)
+    return loaded
+
+
+def _forget(source: str) -> None:
+    st.session_state.pop(f"cohort:{source}", None)
+
+
+@st.cache_resource(show_spinner="Simulating", max_entries=1)
+def _example(today: dt.date) -> Exams:
+    return example_cohort(today)
+
+
+def _uploaded() -> Loaded | None:
+    """The uploader empties when the page is left, as for a person's chart; the cohort stays."""
+    had_files = st.session_state.get("cohort:had-files") and _UPLOAD in st.session_state
+    with st.expander("Files", expanded=_kept(FILES) is None):
+        exams = upload_exams("Exams, or the tables of NHANES or Open Dental", _UPLOAD)
+        has_files = st.session_state["cohort:had-files"] = bool(st.session_state.get(_UPLOAD))
+        if exams is not None:
+            is_new = _kept(FILES) is None
+            loaded = _keep(FILES, exams)
+            if is_new:
+                st.rerun()
+            return loaded
+        if (has_files or had_files) and _kept(FILES):
+            _forget(FILES)
+            st.rerun()
+        if _kept(FILES):
+            st.button("Close the files read earlier", on_click=_forget, args=(FILES,))
+    return _kept(FILES)
+
+
+def _from_records() -> Loaded:
+    """Read again on every return to the page, since a visit may have been charted meanwhile."""
+    from periolens.cohort.practice import Practice
+
+    # A widget's state is gone once the page has been left.
+    has_returned = _HERE not in st.session_state
+    is_asked = st.button(
+        "Read the records again", key=_HERE, type="tertiary", icon=":material/sync:"
+    )
+    loaded = _kept(RECORDS)
+    if loaded is None or has_returned or is_asked:
+        _forget(RECORDS)
+        bar = st.progress(0.0, "Reading visits")
+        try:
+            practice = Practice.read(state.records(), bar.progress)
+        finally:
+            bar.empty()
+        loaded = st.session_state[f"cohort:{RECORDS}"] = Loaded(practice.exams, RECORDS, practice)
+    return loaded

@@ -1,0 +1,149 @@
+"""A finished table, which the page, the report and the terminal each draw in their own way."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from periolens.profiles.model import PersonModel, ToothModel
+from periolens.stats.survey import Design, association, means
+
+BLANK = "–"
+_SPARSE = "†"
+
+
+@dataclass(frozen=True)
+class Row:
+    """`paper` holds the paper's figure for each cell. A row without cells is a heading."""
+
+    label: str
+    cells: Sequence[str] = ()
+    paper: Sequence[str] = ()
+    p_value: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """All text is plain. `paper` names the cohort that the paper's figures are from."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
+    paper: str = ""
+    corner: str = ""
+
+    @property
+    def has_tests(self) -> bool:
+        return any(row.p_value for row in self.rows)
+
+    @property
+    def footnotes(self) -> list[str]:
+        is_sparse = any(_SPARSE in row.p_value for row in self.rows)
+        sparse = f"{_SPARSE} Many expected counts are under 5, so this p-value is rough."
+        return [*self.notes, *[sparse] * is_sparse]
+
+    def lines(self) -> list[list[str]]:
+        """The header and the rows as one grid, with the paper's figures in rows of their own."""
+        blank = [""] * len(self.columns)
+        lines = [[self.corner, *self.columns, "p"]]
+        for row in self.rows:
+            lines.append([row.label, *(row.cells or blank), row.p_value])
+            if row.paper:
+                lines.append([f"  paper: {self.paper}", *row.paper, ""])
+        return lines if self.has_tests else [line[:-1] for line in lines]
+
+
+def class_titles(model: PersonModel | ToothModel) -> list[str]:
+    kind = "PPC" if isinstance(model, PersonModel) else "TPC"
+    names = zip(model.letters, model.class_names, strict=True)
+    return [f"{kind}-{letter} {name}" for letter, name in names]
+
+
+def numbers(values: Iterable[float], form: str, unit: str = "") -> list[str]:
+    return [BLANK if np.isnan(value) else f"{value:{form}}{unit}" for value in values]
+
+
+def counts_with_shares(counts: np.ndarray, shares: np.ndarray, errors: np.ndarray) -> list[str]:
+    return [
+        BLANK if np.isnan(share) else f"{count:,} ({share:.1%}{_error(100 * error)})"
+        for count, share, error in zip(counts, shares, errors, strict=True)
+    ]
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    """Exams sorted into a table's columns, by codes that are -1 for an exam in none of them.
+
+    With `pooled`, a last column holds all that are in any.
+    """
+
+    codes: np.ndarray
+    n: int
+    design: Design
+    pooled: bool = True
+
+    @property
+    def test_note(self) -> str:
+        if self.design.is_simple:
+            return "Means are ± one standard error. Tests: Pearson's chi-square and one-way ANOVA."
+        weighted = "Shares and means are weighted; counts are not. " * bool(
+            np.ptp(self.design.weights)
+        )
+        return (
+            f"{weighted}± is one design-based standard error. "
+            "Tests: Rao–Scott F for shares, adjusted Wald F for means."
+        )
+
+    def counts(self, is_counted: np.ndarray | bool = True) -> np.ndarray:
+        counts = np.bincount(self.codes[is_counted & (self.codes >= 0)], minlength=self.n)
+        return np.append(counts, counts.sum()) if self.pooled else counts
+
+    def size_row(self, paper: Sequence[str] = ()) -> Row:
+        return Row("Exams", numbers(self.counts(), ",d"), paper)
+
+    def mean_rows(self, label: str, values: np.ndarray, paper: Sequence[str] = ()) -> list[Row]:
+        mean, se, p_value = self._means(values)
+        if np.isnan(mean).all():
+            return [Row(label, ["not recorded"] * len(mean), paper)]
+        cells = [f"{text}{_error(e)}" for text, e in zip(numbers(mean, ",.1f"), se, strict=True)]
+        row = Row(label, cells, paper, _p_text(p_value))
+        return [row, *self._blanks("  not recorded", np.isnan(values))]
+
+    def share_rows(
+        self,
+        label: str,
+        codes: np.ndarray,
+        levels: dict[str, Sequence[str]],
+        blank: str = "not recorded",
+    ) -> list[Row]:
+        """`levels` gives each code's name, and the paper's figures for it."""
+        test = association(codes, self.codes, self.design)
+        rows = [Row(label, p_value=_p_text(test.p_value) + _SPARSE * test.is_sparse)]
+        for code, (level, paper) in enumerate(levels.items()):
+            share, se, _ = self._means(np.where(codes < 0, np.nan, codes == code))
+            errors = se * np.nan if self.design.is_simple else se
+            cells = counts_with_shares(self.counts(codes == code), share, errors)
+            rows.append(Row(f"  {level}", cells, paper))
+        return rows + self._blanks(f"  {blank}", codes < 0)
+
+    def _blanks(self, label: str, is_blank: np.ndarray) -> list[Row]:
+        counts = self.counts(is_blank)
+        return [Row(label, numbers(counts, ",d"))] if counts.any() else []
+
+    def _means(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
+        found = [means(values, self.codes, self.n, self.design)]
+        if self.pooled:
+            found.append(means(values, np.minimum(self.codes, 0), 1, self.design))
+        mean, se = np.hstack([[each.mean, each.se] for each in found])
+        return mean, se, found[0].p_value
+
+
+def _error(error: float) -> str:
+    return "" if not error > 1e-9 else f" ± {error:,.{2 if error < 0.05 else 1}f}"
+
+
+def _p_text(p_value: float) -> str:
+    if np.isnan(p_value):
+        return BLANK
+    return "<0.0001" if p_value < 1e-4 else f"{p_value:.{4 if p_value < 0.01 else 3}f}"

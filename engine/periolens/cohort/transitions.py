@@ -1,0 +1,68 @@
+"""How the class changes from each of a patient's exams to their next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from periolens.clinical.dentition import ratio
+from periolens.cohort.group import Group
+from periolens.cohort.layout import Row, Table, class_titles, counts_with_shares
+
+
+@dataclass(frozen=True, eq=False)
+class Transitions:
+    """`counts[i, j]` pairs went from class i to class j. The last of each is "no class"."""
+
+    counts: np.ndarray
+    n_patients: int
+    n_narrowed: int
+    is_dated: bool
+
+
+def transitions(group: Group) -> Transitions | None:
+    """Over all exams that meet the group's conditions; None if no patient has two.
+
+    Each pair is classed on the indices that both exams have, so that a change in what was
+    recorded is not taken for a change in the mouth.
+    """
+    study, k = group.study, group.n_classes
+    rows = study.in_time[group.met[study.in_time]]
+    is_pair = np.diff(study.patient[rows]) == 0
+    if not is_pair.any():
+        return None
+    ends = np.array([rows[:-1][is_pair], rows[1:][is_pair]])
+    has_class, observed = study.scores.ppc[ends] >= 0, study.scores.observed[ends]
+    shared = np.where(has_class.all(axis=0)[:, None], observed.all(axis=0), observed)
+    called = [study.posterior_from(*end).argmax(axis=1) for end in zip(shared, ends, strict=True)]
+    before, after = np.where(has_class, called, k)
+    return Transitions(
+        counts=np.bincount(before * (k + 1) + after, minlength=(k + 1) ** 2).reshape(k + 1, -1),
+        n_patients=len(np.unique(study.patient[ends[0]])),
+        n_narrowed=int((shared != observed).any(axis=(0, 2)).sum()),
+        is_dated=bool((study.exams.text("date")[ends] != "").all()),
+    )
+
+
+def transition_table(group: Group) -> Table | None:
+    if (found := transitions(group)) is None:
+        return None
+    has_unclassed = found.counts[-1].any() or found.counts[:, -1].any()
+    titles = class_titles(group.study.model) + ["No class"] * bool(has_unclassed)
+    counts = found.counts[: len(titles), : len(titles)]
+    shares = ratio(counts, counts.sum(axis=1, keepdims=True))
+    rows = [
+        Row(title, counts_with_shares(n, share, n * np.nan))
+        for title, n, share in zip(titles, counts, shares, strict=True)
+    ]
+    n_pairs, n_same = counts.sum(), np.trace(found.counts[:-1, :-1])
+    notes = [
+        f"Pairs of consecutive exams: {n_pairs:,}, from {found.n_patients:,} of the patients. "
+        f"The class stayed the same in {n_same / n_pairs:.0%}.",
+        "Counts are unweighted, and a patient can give several pairs. Probing error alone "
+        "moves some mouths to a neighbouring class.",
+    ]
+    if found.n_narrowed:
+        notes.append(f"Pairs classed on only the indices that both have: {found.n_narrowed:,}.")
+    if not found.is_dated:
+        notes.append("Where a patient's exams lack dates, they are in the order of the file.")
+    return Table("From one exam to the next", titles, rows, notes, corner="From ↓ to →")
