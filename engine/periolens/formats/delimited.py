@@ -8,13 +8,12 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from periolens.errors import InputError
+from periolens.formats.coding import coded
 from periolens.formats.grid import Grid, Part, build_grid, check_shape, parts_of_rows
 from periolens.formats.layout import find_header, find_separator, first_rows
 from periolens.formats.sources import File, Stream
@@ -24,7 +23,6 @@ from periolens.progress import Progress
 BLOCK_BYTES = 1 << 22
 _FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
 _CACHE_BYTES = 1 << 18
-_FREE = np.uint32(1)  # No text has this key.
 
 
 class _RowError(Exception):
@@ -156,40 +154,7 @@ def _parse(block: bytes, separator: str, width: int) -> list[Part]:
         )
     except pa.ArrowInvalid:
         return _parse_uneven(block, separator, width)
-    cells = (column.combine_chunks() for column in table.columns)
-    return [_short_cells(column) or _any_cells(column) for column in cells]
-
-
-def _any_cells(cells: Any) -> Part:
-    encoded = cells.dictionary_encode()
-    return Part(
-        encoded.indices.to_numpy(), [raw.decode() for raw in encoded.dictionary.to_pylist()]
-    )
-
-
-def _short_cells(cells: Any) -> Part | None:
-    """Cells of up to four bytes, as nearly all readings are, coded in half the time.
-
-    Each is taken as one integer and hashed to a slot. None if they are longer, or two share a slot.
-    """
-    _, offsets, data = cells.buffers()
-    starts = np.frombuffer(offsets, np.uint32, len(cells) + 1)
-    lengths = starts[1:] - starts[:-1]
-    if lengths.max() > 4:
-        return None
-    padded = data.to_pybytes() + bytes(4)
-    keys = np.ndarray(len(padded) - 3, "<u4", padded, strides=1).take(starts[:-1])
-    keys <<= 32 - 8 * lengths  # This shifts out the bytes of the following cells.
-    slots = (keys * np.uint32(0x9E3779B1) >> 18).astype(np.intp)
-    table = np.full(1 << 14, _FREE)
-    table[slots] = keys
-    if (table.take(slots) != keys).any():
-        return None
-    used = np.flatnonzero(table != _FREE)
-    code_of_slot = np.zeros(len(table), dtype=np.uint16)
-    code_of_slot[used] = np.arange(len(used))
-    texts = [key.to_bytes(4, "little").lstrip(b"\0").decode() for key in table[used].tolist()]
-    return Part(code_of_slot.take(slots), texts)
+    return [coded(column.combine_chunks()) for column in table.columns]
 
 
 def _parse_uneven(block: bytes, separator: str, width: int) -> list[Part]:
