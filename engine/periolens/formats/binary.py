@@ -128,10 +128,13 @@ def read_statistics(file: File) -> Grid:
 
 def read_json(file: File) -> Iterator[Grid]:
     """Arrays of flat objects, as an API gives them: one, several pages, or several by name."""
+    data = file.read()
     try:
-        content = json.loads(file.read())
+        content = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise damaged(file.name, error) from error
+        raise InputError(
+            f"{file.name} is not valid JSON ({error}). Save the answer unchanged, a file a page."
+        ) from error
     tables = content if isinstance(content, dict) else {"": content}
     for key, table in tables.items():
         pages = table if isinstance(table, list) else []

@@ -143,13 +143,8 @@ def read_measures(grids: Sequence[Grid], problems: Problems) -> pd.DataFrame | N
     if rows is None:
         return None
     rows[_VALUES] = rows[_VALUES].where(rows[_VALUES] >= 0)
-    _report(
-        grids,
-        rows[rows[_KEY].isna().any(axis=1)],
-        ", ".join(_KEY),
-        f"One is blank. {_REMEDY}",
-        problems,
-    )
+    for name in _KEY:
+        _report(grids, rows[rows[name].isna()], name, f"It is blank. {_REMEDY}", problems)
     for kind, highest in _HIGHEST.items():
         for name in ["ToothValue"] if kind == Kind.MOBILITY else SITE_VALUES:
             values = rows[name].where(rows["SequenceType"] == kind)

@@ -88,6 +88,7 @@ def test_thousands_are_read_where_the_file_shows_which_mark_is_which():
         ('a,b\n"1,234",1\n', "a.csv", "row 2, column a: 1,234 could be a decimal"),
         ("a;b\n1.234;1,5\n", "a.csv", "row 2, column a: 1.234 could be a decimal"),
         ("", "a.csv", "is empty"),
+        (CLEAN, "a.json", "not valid JSON"),
         ("a,b\n,mm\nx,2\ny,3\n", "a.csv", "row 2: 'mm' looks like a row of units"),
         ("a,b\n1,2\n2,3\nPrinted today\n", "a.csv", "row 4: 'Printed today' looks like"),
         ("a,b\n1,2,5\n2,3,5\n", "a.csv", "row 2: it has 3 cells under 2"),
@@ -100,10 +101,7 @@ def test_thousands_are_read_where_the_file_shows_which_mark_is_which():
         ("a,b\nMüller,1\n".encode("cp1252"), "a.csv", "CSV UTF-8"),
         ("a,b\n1,2\n".encode("utf-16-le"), "a.csv", "CSV UTF-8"),
         (gzip.compress(CLEAN.encode())[:-12], "a.csv.gz", "damaged"),
-        *(
-            (CLEAN, f"a.{suffix}", "damaged")
-            for suffix in ("xlsx", "parquet", "sav", "zip", "json")
-        ),
+        *((CLEAN, f"a.{suffix}", "damaged") for suffix in ("xlsx", "parquet", "sav", "zip")),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(content, name, message):
