@@ -55,17 +55,12 @@ def go_to(page, title):
     page.locator("a[href]", has_text=title).click()
 
 
-def open_visit(page, server, patient_title):
-    page.goto(f"{server.url}/patients")
-    choose_visit(page, patient_title)
-
-
 def choose_visit(page, patient_title):
     page.get_by_label("Find a patient").fill(patient_title)
     page.get_by_role("button", name=patient_title).click()
     expect(page.get_by_role("heading", name=patient_title)).to_be_visible()
     settle(page)
-    button(page, "Open").first.click()
+    button(page, "Open chart").first.click()
     expect(page.locator(".chart .title")).to_contain_text(patient_title)
     settle(page)
 

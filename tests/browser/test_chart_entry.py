@@ -41,7 +41,7 @@ def test_a_mouth_typed_at_20_keys_a_second_scores_as_on_the_command_line(page, s
     scored = pd.read_csv(io.StringIO(cli("score", file.rename(file.with_suffix(".csv"))).out))
     expect(page.get_by_label("Profile class")).to_contain_text(f"PPC-{scored.ppc[0]}Provisional")
     expect(page.get_by_test_id("cdc-aap")).to_have_text("at least moderate")
-    expect(page.locator(".badge:not(:empty)")).to_have_count(28)
+    expect(page.locator(".chart .badge:not(:empty)")).to_have_count(28)
 
     box = page.locator(".chart").bounding_box()
     assert box["y"] + box["height"] <= 768

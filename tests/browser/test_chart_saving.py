@@ -16,7 +16,6 @@ from tests.browser.charting import (
     choose_visit,
     go_to,
     open_chart,
-    open_visit,
     readings,
     wait_until_saved,
 )
@@ -34,10 +33,17 @@ class Chart:
     """A new patient's empty visit, put straight into the server's records."""
 
     def __init__(self, server):
-        self.records = records_of(server)
+        self.url, self.records = server.url, records_of(server)
         self.title = uuid4().hex[:10]
         patient = add_patient(self.records, self.title)
         self.id = start_visit(self.records, patient.id, dt.date(2024, 5, 6), "baseline").id
+
+    def open_in(self, page):
+        """As after a reload, which is quicker than going by way of the Patients page."""
+        page.add_init_script(f"""sessionStorage["periolens.open"] ??= '{{"visit": "{self.id}"}}'""")
+        page.goto(self.url)
+        expect(page.locator(".chart .title")).to_have_text(self.title)
+        settle(page)
 
     @property
     def depths(self):
@@ -80,7 +86,7 @@ def tabs(browser):
 
 def test_reload_page_change_and_switch_of_patient_mid_typing(page, server):
     first, second = Chart(server), Chart(server)
-    open_visit(page, server, first.title)
+    first.open_in(page)
     page.keyboard.type("456")
     page.reload()
     expect(cell(page, "pd_mm", 1, "mb")).to_have_text("6")
@@ -104,7 +110,7 @@ def test_a_slow_server_and_a_closed_tab(tabs, server):
     first, second = Chart(server), Chart(server)
     page = tabs()
     line = Line(page)
-    open_visit(page, server, first.title)
+    first.open_in(page)
     line.hold()
     page.keyboard.type("45")
     expect(page.locator(".saving")).to_have_text("Saving…")
@@ -122,15 +128,15 @@ def test_a_slow_server_and_a_closed_tab(tabs, server):
     assert first.depths == [4, 5, 6, 7]
     # The late digits are sent by the next tab, whichever patient that one opens.
     page = tabs()
-    open_visit(page, server, second.title)
+    second.open_in(page)
     page.wait_for_function(f"{HELD_BY_BROWSER} === 0")
     assert (first.depths, second.depths) == ([4, 5, 6, 7, 8, 9], [])
 
 
 def test_two_tabs_cannot_overwrite_each_other_silently(tabs, server):
     chart, one, other = Chart(server), tabs(), tabs()
-    open_visit(one, server, chart.title)
-    open_visit(other, server, chart.title)
+    chart.open_in(one)
+    chart.open_in(other)
     one.keyboard.type("4")
     wait_until_saved(one)
     other.keyboard.type("77")
@@ -151,7 +157,7 @@ def test_two_tabs_cannot_overwrite_each_other_silently(tabs, server):
 def test_a_server_killed_mid_visit(tabs, tmp_path):
     with Server(tmp_path) as server:
         chart, page = Chart(server), tabs()
-        open_visit(page, server, chart.title)
+        chart.open_in(page)
         page.keyboard.type("345")
         wait_until_saved(page)
         server.kill()

@@ -46,7 +46,7 @@ def decode(encoded: Any) -> Exams:
     _require(
         isinstance(findings, dict) and findings.keys() <= FINDINGS.keys(), "a finding is unknown"
     )
-    arrays = {name: _array(FINDINGS[name], values) for name, values in findings.items()}
+    arrays: dict[str, Any] = {name: _array(FINDINGS[name], findings[name]) for name in findings}
     for name, values in arrays.items():
         check_finding(FINDINGS[name], values, np.array(status))
     return Exams.build(status, _info(encoded.get("info")), note=notes, **arrays)

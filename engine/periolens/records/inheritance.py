@@ -1,6 +1,7 @@
 """What a new visit takes over from those before it. Measurements are never among it."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,5 +19,5 @@ def inherited(earlier: Sequence[Exams]) -> Exams:
         status = np.where(seen, exam.status[0], status)
         kept = {name: np.where(seen, getattr(exam, name)[0], old) for name, old in kept.items()}
     stays = np.isin(status, LASTING) | (kept["crown"] > 0) | (kept["abutment"] > 0)
-    findings = {name: np.where(stays, values, np.nan) for name, values in kept.items()}
-    return Exams.build(np.where(stays, status, Status.UNEXAMINED), None, note="", **findings)
+    findings: dict[str, Any] = {name: np.where(stays, old, np.nan) for name, old in kept.items()}
+    return Exams.build(np.where(stays, status, Status.UNEXAMINED), **findings)

@@ -4,7 +4,6 @@ import datetime as dt
 import re
 import unicodedata
 from dataclasses import asdict, fields
-from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
@@ -103,7 +102,7 @@ def search_words_of(patient: Patient) -> set[str]:
     return words | {part for part in parts if part} | {word.lstrip("0") or word for word in words}
 
 
-def _matching(words: list[str]) -> sa.Select[Any]:
+def _matching(words: list[str]) -> sa.Executable:
     query = _PATIENTS.join(search_words).where(_starts(search_words, words[0]))
     for word in words[1:]:
         other = search_words.alias()

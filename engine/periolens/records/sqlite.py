@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import stat
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -20,11 +21,17 @@ LOCK_PATIENCE_S = 30
 def records_file() -> Path:
     """The database file, made if need be, in a folder that only its owner can read."""
     folder = Path(os.environ.get("PERIOLENS_HOME") or user_data_path("periolens", appauthor=False))
-    folder.mkdir(parents=True, exist_ok=True)
-    folder.chmod(0o700)
     path = folder / FILE_NAME
-    if not path.exists():
-        path.touch(0o600)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # Locking a folder that the whole system shares, such as /tmp, would break other programs.
+        if folder.stat().st_mode & stat.S_ISVTX:
+            raise InputError(f"{folder} is shared by all users. Set PERIOLENS_HOME to your own.")
+        folder.chmod(0o700)
+        if not path.exists():
+            path.touch(0o600)
+    except OSError as error:
+        raise InputError(f"The data folder {folder} cannot be used: {error.strerror}.") from None
     return path
 
 

@@ -60,6 +60,11 @@ def visits_of(records: Records, patient_id: str) -> list[Visit]:
         return read_visits(connection, read_patient(connection, patient_id))
 
 
+def has_visits(records: Records) -> bool:
+    with transaction(records) as connection:
+        return connection.scalar(sa.select(visits.c.id).limit(1)) is not None
+
+
 def read_visits(connection: sa.Connection, patient: Patient) -> list[Visit]:
     theirs = visits.select().where(visits.c.patient_id == patient.id)
     rows = connection.execute(theirs.order_by(visits.c.date, visits.c.created_at))

@@ -69,6 +69,13 @@ def test_only_the_owner_can_read_the_folder(records):
     assert os.name == "nt" or modes == [0o700, 0o600]
 
 
+def test_a_data_folder_that_cannot_be_made_gets_a_message(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("PERIOLENS_HOME", str(tmp_path / "file"))
+    with pytest.raises(InputError, match="cannot be used"):
+        open_records()
+
+
 @pytest.mark.parametrize("text", ["zoe", "MULL", "o'n zo", "Müller, Zoë", "007", "7", "1970-05"])
 def test_search_finds(records, patient, text):
     patients.add_patient(records, "8", "Ann Other")

@@ -45,6 +45,7 @@ export class Keyboard {
       : isInside && target.matches("button") && BUTTON_KEYS.includes(key);
     if (isTargetsOwn) return;
     event.preventDefault();
-    this.press(key);
+    // A digit held a moment too long must not fill the next sites.
+    if (!(event.repeat && key.length === 1)) this.press(key);
   }
 }

@@ -55,10 +55,11 @@ export const KEY_HELP = [
 
 /** The name of the key pressed, or null if it is the browser's to handle. */
 export function keyName({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
-  if (!key || altKey || key === "Tab" || /^F\d/.test(key)) return null;
+  if (!key || altKey) return null;
   const name = key.length === 1 ? key.toLowerCase() : key;
   if (ctrlKey || metaKey) return { z: shiftKey ? "redo" : "undo", y: "redo" }[name] ?? null;
   // With Num Lock off the pad would move the cursor, and readings would be lost unseen.
   if (code === "NumpadDecimal") return ".";
-  return /^Numpad\d$/.test(code) ? code.at(-1) : name;
+  if (/^Numpad\d$/.test(code)) return code.at(-1);
+  return key.length === 1 || /^(Arrow|Enter|Backspace|Delete|Escape)/.test(key) ? name : null;
 }

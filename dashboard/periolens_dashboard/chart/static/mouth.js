@@ -12,12 +12,17 @@ const UNDO_STEPS = 2000;
 export class Mouth {
   #done = [];
   #undone = [];
+  #statusWithFindings;
 
   constructor(values) {
     const blank = (name) => Array(32 * sizeOf(name)).fill(null);
     const findings = Object.keys(FINDINGS).map((name) => [name, values.findings[name] ?? blank(name)]);
     // `checked` lists the flags declared "checked, none", perhaps before any site was probed.
     this.values = structuredClone({ ...values, findings: Object.fromEntries(findings), checked: [] });
+    // A file may give findings to a pontic, say. They stay for as long as that status does.
+    const hasFindings = (tooth) =>
+      findings.some(([name, list]) => name !== "loss_reason" && placesOf(name, tooth).some((place) => list[place] > 0));
+    this.#statusWithFindings = TEETH.map((tooth) => (hasFindings(tooth) ? values.status[tooth] : null));
   }
 
   status = (tooth) => this.values.status[tooth];
@@ -26,7 +31,8 @@ export class Mouth {
   isProbed = (site) => this.get("pd_mm", site) !== null;
 
   canHave(finding, tooth) {
-    return finding === "loss_reason" ? LOST.includes(this.status(tooth)) : this.isInMouth(tooth);
+    if (finding === "loss_reason") return LOST.includes(this.status(tooth));
+    return this.isInMouth(tooth) || this.status(tooth) === this.#statusWithFindings[tooth];
   }
 
   /** Findings on a tooth since marked missing are out of the exam, but return if the tooth does. */

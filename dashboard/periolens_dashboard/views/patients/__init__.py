@@ -6,6 +6,7 @@ import streamlit as st
 
 from periolens.records.entries import DeletedError, Patient
 from periolens.records.patients import find_patients, get_patient
+from periolens.records.visits import has_visits
 from periolens_dashboard import state
 from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.ui.messages import plain
@@ -62,9 +63,10 @@ def _finder() -> bool:
     )
     found = find_patients(state.records(), text, limit=LISTED + 1)
     has_patients = bool(found or (text and find_patients(state.records(), limit=1)))
-    if has_patients:
+    if has_visits(state.records()):
         with actions:
             export_button("Export all", None)
+    if has_patients:
         _list(found, "Found" if text.strip() else "Recent")
     return has_patients
 

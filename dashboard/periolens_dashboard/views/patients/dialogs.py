@@ -71,8 +71,12 @@ def import_file() -> None:
     st.caption("Nothing that is already in the records is added again or overwritten.")
     if st.button(f"Import {counted(len(exams), 'exam')}", type="primary"):
         bar = st.empty()
+
+        def progress(share_done: float, step: str) -> None:
+            bar.progress(share_done, step)
+
         with input_errors_shown():
             outcome = import_exams(
-                state.records(), exams, patient=number, date=date, progress=bar.progress
+                state.records(), exams, patient=number, date=date, progress=progress
             )
             bar.success(str(outcome))

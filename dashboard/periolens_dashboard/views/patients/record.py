@@ -68,7 +68,7 @@ def _visit_row(visit: Visit) -> None:
         st.markdown(f"{_probing(visit)} · {_standing(visit)}", width="stretch")
         if not visit.is_signed and st.button("Change", key=f"change-{visit.id}", type="tertiary"):
             dialogs.edit_visit(visit)
-        if st.button("Open", key=f"open-{visit.id}"):
+        if st.button("Open chart", key=f"open-{visit.id}"):
             _open(visit)
 
 
