@@ -42,6 +42,6 @@ def run(
         raise InputError(f"{output}: the report is a PDF. Give it a name that ends in .pdf.")
     *earlier, last = visits_in(files.read(), patient, visit)
     last = LooseVisit(last.exam, last.kind, {"estimate_bone_loss": estimate_bone_loss})
-    summary = summarise(last, earlier, numbering=tooth_names, wait_for_presence=False)
+    summary = summarise(last, earlier, numbering=tooth_names)
     pdf = visit_pdf(last.exam, summary, name=name, paper=paper, patient_page=patient_page)
     write_file(output, pdf)

@@ -123,6 +123,7 @@ def _stage(
     if stage == 0:
         return Finding(reason="no interproximal attachment loss is recorded")
     deciding = {name: found for name, found in stages.criteria.items() if found.stage[0] == stage}
+    deciding.pop("opposing pairs", None)  # Never a reason, only a question.
     reasons = [_criterion(exam, name, found.teeth, numbering) for name, found in deciding.items()]
     on_loss_alone = deciding.keys() <= {"attachment loss", "deep pockets"}
     return Finding(STAGES[stage - 1], "; ".join(reasons), assumed=assumed and on_loss_alone)

@@ -67,12 +67,12 @@ def summarise(
     numbering: Numbering = "universal",
     model: PersonModel | None = None,
     tooth_model: ToothModel | None = None,
-    wait_for_presence: bool = True,
+    wait_for_presence: bool = False,
 ) -> Summary:
     """Summarise one visit, given the patient's `earlier` ones, oldest first.
 
-    For an exam that is in no record, pass `LooseVisit(exam)`. `wait_for_presence` is as for
-    `headline`.
+    For an exam that is in no record, pass `LooseVisit(exam)`. The exam is taken as finished, and
+    a partial one gets a provisional class; `wait_for_presence` is for a chart still being typed.
     """
     exam = visit.exam
     visits = [*(before for before in earlier if before.exam.status.any()), visit]

@@ -142,6 +142,15 @@ def test_stage_iv_from_few_pairs_is_a_question_until_it_is_answered():
             assert (f"stage {stage}," in answered["title"], answered["question"]) == (True, "")
 
 
+def test_five_teeth_lost_to_periodontitis_need_no_question():
+    summary = last_of(FEW_PAIRS.with_findings(loss_reason=1))
+    assert ("stage IV," in summary["diagnosis"]["title"], summary["diagnosis"]["question"]) == (
+        True,
+        "",
+    )
+    assert reasons(summary)["Stage"] == "teeth 2, 3, 4, 5 and 18 lost to periodontitis"
+
+
 def test_mobility_raises_the_question_and_not_the_stage():
     diagnosis = last_of(mouth(cal_mm=5, mobility={8: 2}, info=FIFTY))["diagnosis"]
     assert "stage III," in diagnosis["title"]

@@ -5,13 +5,17 @@ import re
 import xml.etree.ElementTree as ET
 
 import numpy as np
+import pandas as pd
 import pytest
 import typst
+from hypothesis import given
+from hypothesis import strategies as st
 
+from periolens.assessment.note import visit_note
 from periolens.assessment.summary import summarise
 from periolens.assessment.visit import LooseVisit
 from periolens.errors import InputError
-from periolens.exam import Exams, Status
+from periolens.exam import FINDINGS, Exams, Status
 from periolens.profiles.simulate import simulate
 from periolens.report.chart import chart_svg
 from periolens.report.sections import clinician_sections, patient_sections
@@ -121,3 +125,33 @@ def test_sites_are_drawn_in_mouth_order_and_blanks_stay_blank():
 def test_an_assumed_recession_is_bracketed():
     rows = texts_by_row(chart_svg(mouth(cal_mm=2, rec_assumed={2: 1}), "universal", {}))
     assert next(row for row in rows if row[0] == "Recession")[1:5] == ["(0)", "(0)", "(0)", "0"]
+
+
+def ragged_exam(rng):
+    """Any statuses, with any findings recorded anywhere from nowhere to everywhere."""
+    status = rng.choice(len(Status), 32, p=rng.dirichlet([0.2, 3, 0.5, *[0.2] * 5]))
+    can_be_probed = np.isin(status, [Status.PRESENT, Status.IMPLANT, Status.ROOT])
+    findings = {}
+    for name in rng.permutation(sorted(FINDINGS.keys() - {"cal_mm"}))[: rng.integers(22)]:
+        finding = FINDINGS[name]
+        values = rng.integers(0, min(finding.highest, 8) + 1, finding.shape).astype(float)
+        values[rng.random(finding.shape) < rng.choice([0, 0.5, 0.98])] = BLANK
+        values[~can_be_probed] = BLANK
+        findings[name] = values
+    return Exams.build(status, pd.DataFrame({"age": [rng.choice([BLANK, 0, 50])]}), **findings)
+
+
+@given(st.integers(0, 10_000))
+def test_any_two_visits_are_put_in_words_without_a_nan(seed):
+    rng = np.random.default_rng(seed)
+    earlier, exam = ragged_exam(rng), ragged_exam(rng)
+    visit = LooseVisit(exam, "maintenance", {"estimate_bone_loss": True})
+    summary = summarise(visit, [LooseVisit(earlier)])
+    said = (
+        summary,
+        visit_note(summary),
+        clinician_sections(exam, summary),
+        patient_sections(summary),
+    )
+    text = json.dumps(said, allow_nan=False) + chart_svg(exam, "fdi", {})
+    assert not re.search(r"\b(nan|inf|None)\b", text)

@@ -54,5 +54,10 @@ def open_summary() -> Shown:
 def _summary(visits: list[Visit]) -> Summary:
     person, tooth = state.models()
     return summarise(
-        visits[-1], visits[:-1], numbering=state.numbering(), model=person, tooth_model=tooth
+        visits[-1],
+        visits[:-1],
+        numbering=state.numbering(),
+        model=person,
+        tooth_model=tooth,
+        wait_for_presence=True,
     )
