@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from periolens.records.database import open_records
 from periolens.records.patients import add_patient
 from periolens.records.visits import get_visit, save_additions, start_visit
-from tests.browser.charting import button, go_to, open_visit
+from tests.browser.charting import button, choose_visit, go_to
 from tests.browser.harness import settle
 from tests.mouths import bridge_patient
 
@@ -29,7 +29,8 @@ def test_a_re_evaluation_from_summary_to_signature(page, server):
     first = start_visit(records, patient.id, dt.date(2026, 1, 12), "baseline", baseline)
     second = start_visit(records, patient.id, dt.date(2026, 4, 20), "re-evaluation", later)
 
-    open_visit(page, server, patient.chart_number)
+    page.goto(f"{server.url}/patients")
+    choose_visit(page, patient.chart_number)
     expect(page.locator(".ppc")).to_contain_text("bleeding or pus at implant 30")
     go_to(page, "Visit summary")
     for text in ("**Ada** <b>", "5 of 6 pockets closed", "look for peri-implantitis", "Teeth lost"):
