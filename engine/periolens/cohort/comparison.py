@@ -1,6 +1,5 @@
 """Two groups side by side, classed on the indices that both have."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -40,7 +39,7 @@ def compare_groups(within: Group, first: Condition, second: Condition) -> TwoGro
     both = select(study, [chosen], replace(within.sampling, visits="all"))
     called = study.posterior_from(shared, both.rows).argmax(axis=1)
     columns = Columns(second.met[both.rows].astype(int), 2, both.design, pooled=False)
-    levels: dict[str, Sequence[str]] = dict.fromkeys(class_titles(study.model), ())
+    levels = dict.fromkeys(class_titles(study.model), ())
     lines = [
         columns.size_row(),
         *columns.share_rows("Class", np.where(both.ppc < 0, -1, called), levels, "no class"),

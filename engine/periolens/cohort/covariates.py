@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
-from periolens.latent.labels import as_label, level_order
+from periolens.latent.labels import as_label, distinct_levels, find_level
 
 NOT_RECORDED = "Not recorded"
 MOST_CODES = 8
 """A column with more distinct numbers than this is a quantity."""
+MOST_TEXTS = 500
+"""A column with more distinct texts than this holds notes or identifiers, and is no covariate."""
 
 _QUANTITIES = ("age", "cigarettes_per_day", "hba1c")
 
@@ -51,17 +54,21 @@ class Condition:
 def covariates_of(info: pd.DataFrame) -> dict[str, Covariate]:
     """Every column that holds anything, but for the patient and the date."""
     columns = info.drop(columns=["patient", "date"], errors="ignore").dropna(axis=1, how="all")
-    return {str(name): _covariate(str(name), column) for name, column in columns.items()}
+    return {
+        str(name): _covariate(str(name), column)
+        for name, column in columns.items()
+        if is_numeric_dtype(column) or column.nunique() <= MOST_TEXTS
+    }
 
 
 def _covariate(name: str, column: pd.Series) -> Covariate:
     if name == "diabetes":
         column = column.map({0: "no", 1: "yes"})
-    is_number = pd.api.types.is_numeric_dtype(column)
-    if is_number and (name in _QUANTITIES or column.nunique() > MOST_CODES):
+    if is_numeric_dtype(column) and (name in _QUANTITIES or column.nunique() > MOST_CODES):
         numbers = column.to_numpy(dtype=float, na_value=np.nan)
         return Covariate(name, np.where(np.isfinite(numbers), numbers, np.nan))
     codes, distinct = pd.factorize(column)
     labels = [as_label(value) for value in distinct]
-    levels = sorted(set(labels), key=level_order)
-    return Covariate(name, np.append(pd.Index(levels).get_indexer(labels), -1)[codes], (*levels,))
+    levels = distinct_levels(labels)
+    positions = [find_level(name, levels, label) for label in labels]
+    return Covariate(name, np.array([*positions, -1])[codes], levels)

@@ -116,6 +116,8 @@ class Group:
                 f"Each patient's {self.sampling.visits} exam is described; "
                 f"repeated exams left out: {n_left:,}."
             )
+            if (self.study.exams.text("date")[self.met] == "").any():
+                said.append("Exams without dates are taken to be in the order of the file.")
         elif len(self) > self.n_patients:
             said.append("Every exam counts, and errors and tests allow for repeats of a patient.")
         if columns := self.sampling.columns:

@@ -1,6 +1,6 @@
 """A finished table, which the page, the report and the terminal each draw in their own way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -114,7 +114,7 @@ class Columns:
         self,
         label: str,
         codes: np.ndarray,
-        levels: dict[str, Sequence[str]],
+        levels: Mapping[str, Sequence[str]],
         blank: str = "not recorded",
     ) -> list[Row]:
         """`levels` gives each code's name, and the paper's figures for it."""

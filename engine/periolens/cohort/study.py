@@ -1,6 +1,6 @@
 """A cohort, scored once. Every filter, table and figure reads these arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -147,8 +147,8 @@ class Study:
 
 def _measures(exams: Exams, items: np.ndarray) -> pd.DataFrame:
     natural = exams.present | (exams.status == Status.ROOT)
-    probing = {name: on_teeth(getattr(exams, name), natural) for name in ("pd_mm", "cal_mm")}
-    loss, depth, teeth = mouth_measures(Exams.build(exams.status, None, **probing)).T
+    pd_mm, cal_mm = on_teeth(exams.pd_mm, natural), on_teeth(exams.cal_mm, natural)
+    loss, depth, teeth = mouth_measures(replace(exams, pd_mm=pd_mm, cal_mm=cal_mm)).T
     found = dict(zip(INDICES, items.swapaxes(0, 1), strict=True))
     # A count over part of a mouth is not the mouth's count.
     is_partial = unexamined_teeth(exams).any(axis=1)

@@ -16,6 +16,7 @@ from periolens.cohort.study import MEASURES, Study
 from periolens.errors import InputError
 from periolens.formats.columns import find_column
 from periolens.profiles import published
+from periolens.profiles.model import PersonModel, ToothModel
 from periolens.profiles.published import CDC_AAP_CATEGORIES, DARIC, Cohort
 from periolens.stats.survey import means
 
@@ -167,8 +168,9 @@ def table_4(group: Group) -> list[Table]:
         "The model takes findings as independent within a class, so these overstate how sure a "
         "class is."
     )
+    models: list[PersonModel | ToothModel] = [study.model, scores.tooth_model]
     tables = []
-    for (kind, summed), model in zip(sums.items(), (study.model, scores.tooth_model), strict=True):
+    for (kind, summed), model in zip(sums.items(), models, strict=True):
         titles, found = class_titles(model), ratio(summed, summed.sum(axis=1, keepdims=True))
         theirs = paper.TABLE_4[kind] if model.has_paper_classes else [()] * len(titles)
         rows = [

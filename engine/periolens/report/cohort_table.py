@@ -15,7 +15,8 @@ def table_html(table: Table) -> str:
     head = "".join(f'<th scope="col">{_column_title(title)}</th>' for title in titles)
     body = "".join(_row(row, table) for row in table.rows)
     return (
-        f'<div class="cohort-table"><table><caption>{escape(table.title)}</caption>'
+        f'<div class="cohort-table" style="max-width: {16 + 9 * len(titles)}em">'
+        f"<table><caption>{escape(table.title)}</caption>"
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         f"<p>{escape(' '.join(table.footnotes))}</p></div>"
     )

@@ -153,8 +153,8 @@ def association(first: np.ndarray, second: np.ndarray, design: Design) -> Associ
     if min(shape := (len(rows), len(columns))) < 2:
         return Association(np.nan)
     cell = row * shape[1] + column
-    shares = np.bincount(cell, design.weights, shape[0] * shape[1]).reshape(shape)
-    shares /= shares.sum()
+    sums = np.bincount(cell, design.weights, shape[0] * shape[1])
+    shares = sums.reshape(shape) / sums.sum()
     expected = np.outer(shares.sum(axis=1), shares.sum(axis=0))
     pearson = n * ((shares - expected) ** 2 / expected).sum()
     if design.is_simple:

@@ -62,8 +62,10 @@ def show() -> None:
 
 def _show_tabs(view: View) -> None:
     # Tabs forget which was open when the page is left, as for a person's chart.
-    last = st.session_state.get("cohort:last-tab")
-    tabs = st.tabs(list(_TABS), default=last, key="cohort:tab", on_change="rerun")
+    if "cohort:tab" not in st.session_state:
+        st.session_state["cohort:first-tab"] = st.session_state.get("cohort:last-tab")
+    first = st.session_state["cohort:first-tab"]
+    tabs = st.tabs(list(_TABS), default=first, key="cohort:tab", on_change="rerun")
     for tab, (title, draw) in zip(tabs, _TABS.items(), strict=True):
         if tab.open:
             st.session_state["cohort:last-tab"] = title

@@ -10,6 +10,7 @@ from periolens.cohort import paper
 from periolens.cohort.covariates import NOT_RECORDED, Condition, Covariate
 from periolens.cohort.group import NHANES_SAMPLING, Group, Sampling, Visits
 from periolens.cohort.study import Study
+from periolens.exam.exams import IDENTITY
 from periolens.profiles.published import Cohort
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.cohort.source import Loaded
@@ -60,7 +61,7 @@ def _ask_condition(loaded: Loaded, covariate: Covariate) -> Condition | None:
 
 
 def ask_sampling(loaded: Loaded, study: Study) -> Sampling:
-    columns = list(study.covariates)
+    columns = [name for name in study.exams.info if name not in IDENTITY]
     with st.popover("Sampling"), st.container(width=380):
         visits = st.radio(
             "Which of a patient's exams count",

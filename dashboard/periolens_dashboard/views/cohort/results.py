@@ -106,7 +106,7 @@ def over_time(view: View) -> None:
 
 def _switch(view: View, label: str, options: tuple[str, ...]) -> str:
     keys = kept(view.loaded, label)
-    return st.segmented_control(label, options, default=options[0], required=True, **keys)
+    return str(st.segmented_control(label, options, default=options[0], required=True, **keys))
 
 
 def _ask_class(view: View) -> int:

@@ -1,6 +1,8 @@
 """Where the cohort comes from, and its one scoring, kept in the visitor's own session."""
 
 import datetime as dt
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -11,6 +13,7 @@ from periolens.cohort.covariates import Condition
 from periolens.cohort.example import example_cohort
 from periolens.cohort.study import Study
 from periolens.exam import Exams
+from periolens.progress import Progress
 from periolens_dashboard import state
 from periolens_dashboard.ui.uploads import upload_exams
 
@@ -39,11 +42,8 @@ class Loaded:
         person, tooth = state.models()
         study = self.scored
         if study is None or study.model is not person or study.scores.tooth_model is not tooth:
-            bar = st.progress(0.0, "Scoring")
-            try:
-                study = self.scored = Study.of(self.exams, person, tooth, bar.progress)
-            finally:
-                bar.empty()
+            with _progress_bar() as progress:
+                study = self.scored = Study.of(self.exams, person, tooth, progress)
         return study
 
 
@@ -66,6 +66,19 @@ def load(source: str) -> Loaded | None:
     if source == RECORDS:
         return _from_records()
     return _keep(source, _example(dt.date.today()))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    bar = st.empty()
+
+    def report(share_done: float, step: str) -> None:
+        bar.progress(share_done, step)
+
+    try:
+        yield report
+    finally:
+        bar.empty()
 
 
 def _kept(source: str) -> Loaded | None:
@@ -121,10 +134,7 @@ def _from_records() -> Loaded:
     loaded = _kept(RECORDS)
     if loaded is None or has_returned or is_asked:
         _forget(RECORDS)
-        bar = st.progress(0.0, "Reading visits")
-        try:
-            practice = Practice.read(state.records(), bar.progress)
-        finally:
-            bar.empty()
+        with _progress_bar() as progress:
+            practice = Practice.read(state.records(), progress)
         loaded = st.session_state[f"cohort:{RECORDS}"] = Loaded(practice.exams, RECORDS, practice)
     return loaded
