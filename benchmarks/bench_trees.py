@@ -64,6 +64,5 @@ def growth(teeth):
         seconds(partial(fit, teeth)),
         "Our own eight trees on an eighth each",
         sum(eighths),
-        target=0.5,
-        remark="1× is linear growth",
+        remark="1× would be linear; the whole set grows a tree with three times the leaves",
     )

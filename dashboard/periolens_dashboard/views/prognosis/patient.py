@@ -137,15 +137,13 @@ def _show_needs(found: Prognosis, exam: Exams) -> None:
 
 
 def _list_risks(found: Prognosis) -> None:
+    results = np.stack([found.highest[0], found.lowest[0], found.estimated[0]], axis=1)
     lines = []
-    for risk in np.unique(found.risk[found.group > 0])[::-1]:
-        teeth = found.risk[0] == risk
-        names = [
-            "≈" * found.estimated[0, tooth].item() + tooth_name(tooth, state.numbering())
-            for tooth in np.flatnonzero(teeth)
-        ]
-        noun = "tooth" if len(names) == 1 else "teeth"
-        lines.append(f"**{risk_text(risk)}** ({of_100(risk)}): {noun} {', '.join(names)}")
+    for result in np.unique(results[found.covered[0]], axis=0)[::-1]:
+        high, low, is_estimated = result.tolist()
+        teeth = teeth_named((results == result).all(axis=1), state.numbering(), most=32)
+        mark = "≈ " if is_estimated else ""
+        lines.append(f"**{mark}{risk_text(low, high)}** ({of_100(low, high)}): {teeth}")
     st.markdown("  \n".join(lines))
 
 
