@@ -45,8 +45,8 @@ def test_hand_picked_teeth_are_simulated():
 
 
 def test_a_sure_model_still_says_what_to_examine_next():
-    deep = Exams.build([Status.PRESENT] * 32, pd_mm=np.full((32, 6), 6), rec_mm=1)
-    app = run(deep, **{"diagnosis:tooth set": "Half mouth"})
+    lower_front = np.where(np.isin(np.arange(32), range(21, 27)), Status.PRESENT, Status.MISSING)
+    app = run(Exams.build(lower_front, pd_mm=2, rec_mm=2), **{"diagnosis:tooth set": "Half mouth"})
     assert "too sure" in words(app)
     assert "Depth" in app.dataframe[0].value["Index"].tolist()
 

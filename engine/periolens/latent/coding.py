@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
-from periolens.latent.labels import as_label, find_level, level_order
+from periolens.formats.columns import cell_place
+from periolens.latent.labels import as_label, distinct_levels, find_level
 from periolens.latent.model import Item, Predictor
 from periolens.latent.posterior import MISSING
 
@@ -23,6 +24,19 @@ def learn_items(table: pd.DataFrame) -> tuple[tuple[Item, ...], np.ndarray]:
         items.append(Item(str(name), _levels(column, labels)))
         codes[:, j] = _codes(items[-1], position, labels)
     return tuple(items), codes
+
+
+def refuse_slips(table: pd.DataFrame) -> None:
+    """One cell of text in a column of numbered levels is a slip, and no level of its own."""
+    for _, column in table.select_dtypes(exclude=["category", "bool", "integer"]).items():
+        position, labels = _distinct(column)
+        is_number = np.isfinite(pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce"))
+        rows = np.flatnonzero(np.isin(position, np.flatnonzero(~is_number)))
+        if len(rows) == 1 and is_number.sum() > 1 and labels[position[rows[0]]]:
+            raise InputError(
+                f"{cell_place(column, rows[0])}: {labels[position[rows[0]]]!r} is the only cell "
+                "of this column that is not a number. Correct it, or leave it blank."
+            )
 
 
 def likely_items(table: pd.DataFrame) -> list[str]:
@@ -90,9 +104,7 @@ def _levels(column: pd.Series, labels: list[str]) -> tuple[str, ...]:
         )
     if column.dtype == "category":
         return tuple(label for label in map(as_label, column.cat.categories) if label in found)
-    # "Yes" and "yes" are one answer, typed by two people.
-    spellings = {label.casefold(): label for label in sorted(found)}
-    return tuple(sorted(spellings.values(), key=level_order))
+    return distinct_levels(found)
 
 
 def _codes(item: Item, position: np.ndarray, labels: list[str]) -> np.ndarray:

@@ -161,6 +161,9 @@ def _whitened(
     scaled = terms * np.sqrt(weights / weights.sum())[:, None]
     sizes = np.maximum(np.linalg.norm(scaled, axis=0), 1e-200)
     if np.linalg.matrix_rank(scaled / sizes, tol=1e-9) < terms.shape[1]:
-        raise InputError("A predictor is constant, or follows from the others. Leave it out.")
+        raise InputError(
+            "A predictor is constant, or follows from the others; in a bootstrap, a rare category "
+            "can cause that. Leave it out, or merge its categories."
+        )
     matrix = np.linalg.inv(np.linalg.qr(scaled, mode="r"))
     return terms @ matrix, matrix

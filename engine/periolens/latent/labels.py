@@ -1,6 +1,6 @@
 """From the labels that people type or tables hold to the codes that the posterior reads."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +19,16 @@ def as_label(value: Any) -> str:
     return text
 
 
-def level_order(label: str) -> tuple[int, float, str]:
+def distinct_levels(labels: Collection[str]) -> tuple[str, ...]:
+    """Labels in order, without those that differ only in case or are other words for yes or no."""
+    levels = sorted({label.casefold(): label for label in sorted(labels)}.values(), key=_order)
+    answers = {label.casefold() in _YES: label for label in reversed(levels)}
+    if len(answers) == 2 and all(label.casefold() in _NO + _YES for label in levels):
+        return answers[False], answers[True]
+    return tuple(levels)
+
+
+def _order(label: str) -> tuple[int, float, str]:
     """Numbers by size, then words by the alphabet, with no before yes."""
     with suppress(ValueError):
         return 0, float(label), label

@@ -10,7 +10,7 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.columns import cell_place, find_column
-from periolens.latent.coding import code_predictors, learn_items, learn_predictors
+from periolens.latent.coding import code_predictors, learn_items, learn_predictors, refuse_slips
 from periolens.latent.labels import as_label
 from periolens.latent.model import Item, Predictor, level_mask
 from periolens.latent.posterior import MISSING
@@ -62,6 +62,7 @@ class Sample:
         names = names or [name for name in table if name not in others]
         if twice := [name for name in others if [*names, *others].count(name) > 1]:
             raise InputError(f"Column {twice[0]} is given twice. A column can have one role.")
+        refuse_slips(table[names])
         return cls.from_codes(
             *learn_items(table[names]),
             weights=table[weighting[0]] if weighting else None,

@@ -1,6 +1,6 @@
 """How often a protocol gives the class that the full exam gives.
 
-`python -m periolens.profiles.partial_exam_agreement TABLE...` measures the shipped figures again from
+`python -m periolens.profiles.partial_exam_agreement TABLE...` measures the shipped figures from
 the NHANES tables OHXPER and OHXDEN of 2009-2012, as is needed whenever the class parameters change.
 """
 

@@ -140,7 +140,7 @@ def test_labels_of_any_kind_give_the_same_fit(dentists):
             "b": dentists.dentist_2.astype(bool),
             "c": dentists.dentist_3 * 2.0 - 1,
             "d": pd.Categorical.from_codes(dentists.dentist_4, ["sound", "decayed", "unused"]),
-            "e": np.where(dentists.dentist_5, np.resize(["Yes", "yes "], len(dentists)), "no"),
+            "e": np.where(dentists.dentist_5, np.resize(["Yes", "yes ", "1"], len(dentists)), "no"),
         }
     )
     model = LatentClassModel().fit(labelled)
@@ -158,7 +158,7 @@ def test_new_people_score_alike_alone_together_and_after_saving(tmp_path):
     alone = [loaded.predict_proba(table.iloc[[row], ::-1])[0] for row in range(10)]
     np.testing.assert_allclose(alone, together[:10])
     assert model.score(table) * model.review_.fit.sample.n == approx(model.log_likelihood_)
-    with pytest.raises(InputError, match="q0 has no level 'other'. Its levels are: low, mid"):
+    with pytest.raises(InputError, match=r"q0 has no level 'other'\. Its levels are: low, mid"):
         loaded.predict(pd.DataFrame({"q0": ["other"]}))
 
 
@@ -223,6 +223,12 @@ def test_large_data_reach_the_truths_optimum_whatever_the_workers():
     assert reports and all(0 <= share <= 1 for share, _ in reports)
     one, two = (fit_classes(sample, 5, effort=Effort(25, n_jobs=jobs)) for jobs in (1, 2))
     np.testing.assert_array_equal(one.model.probabilities, two.model.probabilities)
+
+
+def test_a_slip_among_numbered_levels_is_not_a_level():
+    with pytest.raises(InputError, match="Row 4, column a: '#DIV/0!'"):
+        Sample.from_table(pd.DataFrame({"a": ["0", "1", "#DIV/0!", "1", None]}))
+    assert Sample.from_table(pd.DataFrame({"a": ["0", "1", "2+", "2+"]})).items[0].levels[2] == "2+"
 
 
 def test_faults_are_announced(dentists):
