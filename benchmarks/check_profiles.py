@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from periolens.clinical.cdc_aap import cdc_aap
 from periolens.exam import Exams
 from periolens.exam.sites import extent
 from periolens.exam.teeth import IS_THIRD_MOLAR, IS_UPPER, POSITION
@@ -131,6 +132,17 @@ def _print_calibration(surveys: list[Survey], exams: Exams) -> None:
     _print("NHANES", ([name, *(f"{x:.1f}" for x in row)] for name, row in shares.items()))
 
 
+def _print_hygiene(exams: Exams) -> None:
+    """How far bleeding, gingival index and plaque can move a class."""
+    category = cdc_aap(exams).names
+    rows = []
+    for label, chosen, sign in (("Severe, spotless", "severe", 0), ("None, inflamed", "none", 1)):
+        mouths = exams[category == chosen].with_findings(gi=sign, tooth_plaque=sign, bop=0)
+        shares = np.bincount(classes_of(mouths), minlength=len(LETTERS)) / len(mouths)
+        rows.append([label, *(f"{100 * share:.0f}" for share in shares)])
+    _print("NHANES by CDC/AAP with the signs imposed, % in each class", rows)
+
+
 def _print_simulator(exams: Exams) -> None:
     mouths = [simulate(2000, letter) for letter in LETTERS]
     paper = [{name: means[k] for name, means in TABLE_2.items()} for k in range(len(LETTERS))]
@@ -152,4 +164,5 @@ if __name__ == "__main__":
     cycles = read_cycles(Path(sys.argv[1]))
     everyone = Exams.concat(list(cycles.values()))
     _print_calibration([Survey.of(exams, table) for table, exams in cycles.items()], everyone)
+    _print_hygiene(everyone)
     _print_simulator(everyone)

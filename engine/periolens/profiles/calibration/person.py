@@ -62,7 +62,7 @@ class _Objective:
         self.stiffness = _stiffness()
 
     def logits(self, moves: np.ndarray) -> np.ndarray:
-        logits = self.start + moves.reshape(_SHAPE)
+        logits: np.ndarray = self.start + moves.reshape(_SHAPE)
         logits[:, 1:] = logits[:, 1:] @ _FROM_SECOND_MOLARS
         return logits
 

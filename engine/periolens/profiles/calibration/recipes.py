@@ -23,7 +23,7 @@ from periolens.profiles.simulation.recipe import IS_DIRECT, LEVELS_MM, Recipe
 
 _TRIAL_MOUTHS, _ROUNDS = 2000, 6
 _SCORED_AS_DRAWN = 0.91
-_NARROWINGS = (0, 0.3, 0.6, 0.95)
+_NARROWINGS = (0, 0.35, 0.7, 0.95)
 """Shares of the variation between a class's mouths to turn into variation within each."""
 _POOLED_SITES = 40
 """A class's pattern is drawn towards everyone's as strongly as by this many sites."""

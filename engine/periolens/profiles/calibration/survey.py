@@ -9,13 +9,13 @@ from periolens.clinical.cdc_aap import cdc_aap
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.formats.exams import read_exams
-from periolens.profiles import published
 from periolens.profiles.items import INDICES, MEASURED, ppc_items
 from periolens.profiles.measures import mouth_measures
+from periolens.profiles.published import NHANES_2009, NHANES_2011, Cohort
 from periolens.profiles.tooth_types import sum_by_type
 
 MEASURED_ROWS = [INDICES.index(index) for index in MEASURED]
-CYCLES = {"F": published.NHANES_2009, "G": published.NHANES_2011}
+CYCLES = {"F": NHANES_2009, "G": NHANES_2011}
 _TABLES = ("OHXPER", "OHXDEN")
 
 
@@ -23,14 +23,14 @@ _TABLES = ("OHXPER", "OHXDEN")
 class Survey:
     """One cycle's people. `weights` count how often a resampling drew each of them."""
 
-    published: published.Cohort
+    published: Cohort
     items: np.ndarray  # (n, 7, 32)
     category: np.ndarray  # (n,): CDC/AAP as the paper defined it
     measures: np.ndarray  # (n, 3), from `mouth_measures`
     weights: np.ndarray
 
     @classmethod
-    def of(cls, exams: Exams, table: published.Cohort) -> "Survey":
+    def of(cls, exams: Exams, table: Cohort) -> "Survey":
         # The paper counts the few mouths with too little probed for a category as healthy.
         category = np.maximum(cdc_aap(exams, wider_mild=True).category, 0)
         measures = mouth_measures(exams)
@@ -43,7 +43,7 @@ class Survey:
         return sum_by_type(np.stack([measured == 0, measured == 1], axis=1))
 
 
-def read_cycles(folder: Path) -> dict[published.Cohort, Exams]:
+def read_cycles(folder: Path) -> dict[Cohort, Exams]:
     """Everyone with an attachment value in NHANES 2009-2010 and 2011-2012, by the paper's table."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Name the folder with the NHANES tables.")
@@ -51,7 +51,7 @@ def read_cycles(folder: Path) -> dict[published.Cohort, Exams]:
     return {table: _read(paths[cycle], table) for cycle, table in CYCLES.items()}
 
 
-def _read(paths: list[Path], table: published.Cohort) -> Exams:
+def _read(paths: list[Path], table: Cohort) -> Exams:
     exams = read_exams(*paths)
     exams = exams[~np.isnan(exams.cal_mm).all(axis=(1, 2))]
     if abs(len(exams) / table.people.sum() - 1) > 0.01:

@@ -8,28 +8,33 @@ from periolens.latent.posterior import MISSING
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.items import TOOTH_ITEMS
 
+_Levels = dict[str, tuple[int, ...]]
 _ANY = (0, 1, MISSING)
 _NO = (0, MISSING)
-_CLEAN = {"bop": _NO, "gi": _NO, "plaque": _NO, "crown": _NO}
-_WHATEVER = {"bop": _ANY, "gi": _ANY, "plaque": _ANY, "crown": _NO}
-_DEPTHS_ONLY = dict.fromkeys(("ial", "dal", "igr", "dgr"), (MISSING,))
+_CLEAN: _Levels = {"bop": _NO, "gi": _NO, "plaque": _NO, "crown": _NO}
+_WHATEVER: _Levels = {"bop": _ANY, "gi": _ANY, "plaque": _ANY, "crown": _NO}
+_DEPTHS_ONLY: _Levels = dict.fromkeys(("ial", "dal", "igr", "dgr"), (MISSING,))
 
 # The levels that each item may take. A periodontal item that is left out is at its lowest.
-_TEETH: tuple[tuple[str, dict[str, tuple[int, ...]]], ...] = (
+_TEETH: tuple[tuple[str, _Levels], ...] = (
     ("A", _WHATEVER | {"gi": _NO}),
     ("A", _CLEAN | _DEPTHS_ONLY),
-    ("B", _CLEAN | {"plaque": _ANY, "dal": (1, 2), "dgr": (1,)}),
+    ("A", _CLEAN | {"ial": (1,), "dal": (0, 1)}),  # a 3 mm sulcus under a gum that has not receded
+    ("B", _CLEAN | {"plaque": _ANY, "ial": (0, 1), "dal": (1, 2), "dgr": (1,)}),
     ("C", _WHATEVER | {"gi": _NO, "crown": (1,)}),
     ("D", _WHATEVER | {"gi": (1,)}),
     ("E", _WHATEVER | {"ial": (1, 2), "ipd": (1,)}),
-    ("E", _CLEAN | {"bop": _ANY, "ial": (1,), "ipd": (1,), "dal": (1,)}),
-    ("E", _CLEAN | _DEPTHS_ONLY | {"bop": _ANY, "ipd": (1,)}),
+    ("E", _WHATEVER | {"ial": (2,), "ipd": (1,), "dal": (1,)}),
+    ("E", _WHATEVER | {"gi": _NO, "ial": (1,), "ipd": (1,), "dal": (1,)}),
+    ("E", _WHATEVER | _DEPTHS_ONLY | {"gi": _NO, "ipd": (1,)}),
+    ("E", _WHATEVER | _DEPTHS_ONLY | {"ipd": (0, 1), "dpd": (1,)}),
     ("F", _WHATEVER | {"ial": (1, 2), "dal": (1, 2), "igr": (1,), "dgr": (1,)}),
     (
         "G",
         _WHATEVER
         | {"ial": (2,), "dal": (2,), "ipd": (2,), "dpd": (1, 2), "igr": _ANY, "dgr": _ANY},
     ),
+    ("G", _WHATEVER | {"dal": (2,), "dpd": (2,)}),
     ("G", _WHATEVER | _DEPTHS_ONLY | {"ipd": (2,), "dpd": (1, 2)}),
 )
 

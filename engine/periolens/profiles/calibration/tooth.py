@@ -19,8 +19,8 @@ from periolens.profiles.model import RECONSTRUCTION, ToothModel
 from periolens.profiles.published import DARIC, TPC_PCT_WITHIN_PPC
 
 _SHARPNESS = 12
-_FIGURE_WEIGHT, _RULE_WEIGHT, _START_WEIGHT = 300.0, 2.0, 0.0005
-_RULE_MARGIN = 0.15
+_FIGURE_WEIGHT, _RULE_WEIGHT, _START_WEIGHT = 300.0, 4.0, 0.0005
+_RULE_MARGIN = 0.2
 _ROUNDS, _STEPS = 30, 300
 _IMPOSSIBLE = -50.0
 _POSSIBLE = tooth_guards.possible_levels()

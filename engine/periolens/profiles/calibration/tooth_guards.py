@@ -8,7 +8,7 @@ from periolens.latent.posterior import MISSING, log_of
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.items import TOOTH_ITEM_LEVELS, TOOTH_ITEMS
 
-NAMESAKES = {"C": "crown", "D": "gi"}
+NAMESAKES = {"B": "dgr", "C": "crown", "D": "gi"}
 """A class that is named for a finding goes only to teeth on which that finding was recorded."""
 WITHOUT_SOURCE = ("root_decay", "root_filling")
 

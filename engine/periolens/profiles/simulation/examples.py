@@ -44,8 +44,8 @@ def _shows_its_name(candidates: Exams, k: int) -> np.ndarray:
     looks = {
         "A": ~(depth >= 5).any(axis=1),
         "E": ((in_front >= 4).sum(axis=1) <= 2) & ((at_back >= 5).sum(axis=1) >= 4),
-        "G": ((depth >= 7).sum(axis=1) >= 2) & (candidates.mobility >= 2).any(axis=1),
+        "G": ((depth >= 7).sum(axis=1) >= 2) & (candidates.bone_loss_pct >= 50).any(axis=1),
     }
     is_usual = cdc_aap(candidates, wider_mild=True).category == DARIC.people[:, k].argmax()
-    keeps_front = candidates.present[:, POSITION <= 3].all(axis=1) | (DARIC.teeth[k] < 24)
+    keeps_front = candidates.present[:, POSITION <= 3].all(axis=1) | (DARIC.teeth[k] < 25)
     return np.asarray(is_usual & keeps_front & looks.get(LETTERS[k], True))

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from periolens.exam import Exams, Status
+from periolens.exam.teeth import IS_UPPER, POSITION
 from periolens.profiles import published
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.simulation.recipe import Recipe
@@ -28,7 +29,7 @@ def draw_mouths(recipes: Sequence[Recipe], drawn: np.ndarray, rng: np.random.Gen
             for name, values in block.items():
                 findings[name][rows] = values
     # A toothless mouth has no class; the lower canines are the last teeth to go.
-    present[np.ix_(~present.any(axis=1), [21, 26])] = True
+    present[~present.any(axis=1)] = ~IS_UPPER & (POSITION == 3)
     return exams_of(present, findings, draw_people(drawn, rng))
 
 
