@@ -66,7 +66,7 @@ def key_to_class_s(page: Page, depths: str) -> float:
     for turn in range(TURNS):
         depth = depths[turn % 2]
         cell(page, "pd_mm", 3, "b").click()
-        page.evaluate(AWAIT_TEXT, f"{depth} mm 3 B")
+        page.evaluate(AWAIT_TEXT, f"{depth} mm at 3 B")
         page.keyboard.type(depth)
         times.append(page.evaluate("shown") / 1000)
         settle(page)

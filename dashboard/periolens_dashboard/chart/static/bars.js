@@ -18,9 +18,10 @@ export function toolbar(chart) {
   });
   saving.role = "status";
   return element("div", "bar toolbar",
-    liveText("title", () => chart.data.title ?? ""),
-    liveText("subtitle", () => chart.data.subtitle ?? ""),
-    saving,
+    element("div", "heading",
+      liveText("title", () => chart.data.title ?? ""),
+      element("span", "standing", liveText("subtitle", () => chart.data.subtitle ?? ""), saving),
+    ),
     opens("Risk factors", "risk"),
     opens("Fill", "fill"),
     button("View", () => chart.togglePanel("view"), { isPressed: () => chart.panelName === "view" }),

@@ -15,12 +15,12 @@ from periolens_dashboard.views.chart.opening import download_button, offer_examp
 from periolens_dashboard.views.chart.signing import sign_or_amend, signature_note
 from periolens_dashboard.views.chart.unsaved import show_unsaved
 
-PANEL_WIDTH = 300
 HABITS = ("smoking", "cigarettes_per_day", "diabetes")
 
 # On a tablet held upright the panel goes under the chart, which needs the width.
 STYLE = """<style>
 div:has(> .st-key-chart-column) { flex: 1 1 680px; min-width: 0 }
+div:has(> .st-key-class-column) { flex: 0 0 clamp(300px, 20vw, 400px) }
 div:has(> .st-key-unsaved):not(:has(.stAlert)) { display: none }
 .st-key-examples button > div { justify-content: left }
 </style>"""
@@ -43,7 +43,7 @@ def show() -> None:
         wait_for_presence=not is_signed,
     )
     page = st.container(horizontal=True)
-    left, right = page.container(key="chart-column"), page.container(width=PANEL_WIDTH, gap="small")
+    left, right = page.container(key="chart-column"), page.container(key="class-column")
     actions = right.container(horizontal=True, gap="xsmall")
     with right:
         show_class_panel(said)
