@@ -19,10 +19,10 @@ from periolens_dashboard.ui.class_panel import panel_html
 def comparisons() -> Iterator[Comparison]:
     baseline, later = simulate(1, "G", workup=True), simulate(1, "E", workup=True)
     rerun = seconds(AppTest.from_string("import streamlit", default_timeout=60).run, repeats=15)
-    peer = "An empty script run by Streamlit's `AppTest`"
+    peer = "An empty script in `AppTest`, with no server or browser"
 
     panel = seconds(lambda: panel_html(headline(later)), repeats=31)
-    yield Comparison("The class panel, from the chart's arrays", panel, peer, rerun, 1)
+    yield Comparison("The class panel, from the chart's arrays", panel, peer, rerun)
 
     visit, earlier = LooseVisit(later, "re-evaluation"), [LooseVisit(baseline)]
     summary = seconds(lambda: summarise(visit, earlier), repeats=15)

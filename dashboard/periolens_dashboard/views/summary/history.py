@@ -72,7 +72,8 @@ def show_trends(shown: Shown) -> None:
 
 
 def _side_by_side(visits: dict[str, Exams]) -> None:
-    for column, (name, exam) in zip(st.columns(2), visits.items(), strict=True):
+    columns = st.container(key="side_by_side").columns(2)
+    for column, (name, exam) in zip(columns, visits.items(), strict=True):
         with column:
             st.markdown(f"**{name}**")
             show_chart(exam, key=name.partition(":")[0], rows=["pd_mm", "bop"])
