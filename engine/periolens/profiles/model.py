@@ -110,7 +110,9 @@ class PersonModel(_Model):
         """
         codes = items.reshape(-1, len(INDICES) * 32)
         posterior = normalise(log_joint(codes, self.shares, self.by_level))
-        posterior[(codes[:, :32].max(axis=1) < 1) & (codes[:, 32:].max(axis=1) == MISSING)] = np.nan
+        toothless = np.flatnonzero(~(codes[:, :32] == 1).any(axis=1))
+        # Presence may have been left out of the score, and then any finding shows a tooth.
+        posterior[toothless[(codes[toothless, 32:] == MISSING).all(axis=1)]] = np.nan
         return posterior.reshape(*items.shape[:-2], len(self.letters))
 
 
