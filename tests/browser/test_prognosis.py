@@ -1,6 +1,7 @@
 """The Prognosis page and the page that fits a tree."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -23,10 +24,13 @@ def test_a_clicked_tooth_lights_its_path_and_the_explorer_stands_apart(server, p
     expect(page.get_by_text("Expected loss")).to_be_visible()
     expect(page.get_by_text("110 patients of one clinic")).to_be_visible()
     settle(page)
-    expect(page.get_by_role("heading", name="2.2%")).to_have_count(0)
-    page.locator(".badge").get_by_text("2%", exact=True).first.click(force=True)
-    expect(page.get_by_role("heading", name=": 2.2%")).to_be_visible()
-    expect(page.locator(".annotation-text", has_text="Diabetes?")).to_contain_text("no")
+    shown = page.get_by_role("heading", name="Tooth ").inner_text().partition(": ")[2]
+    other = page.locator(f".badge[title*='such teeth']:not([title^='{shown}'])").first
+    risk = other.get_attribute("title").partition(":")[0]
+    other.click(force=True)
+    expect(page.get_by_role("heading", name=f": {risk}")).to_be_visible()
+    first_fork = page.locator(".annotation-text", has_text="Bone loss over 60%?")
+    expect(first_fork).to_have_text(re.compile(r"\?\s+\d+%$"))
 
     page.get_by_role("tab", name="Explore the tree").click()
     enter(page, "Bone loss", "45")

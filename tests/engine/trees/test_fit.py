@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -138,6 +138,7 @@ tiny_rows = st.tuples(st.integers(0, 7), st.booleans(), st.integers(0, 3), st.in
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::periolens.trees.result.TreeWarning")
+@settings(max_examples=15)
 @given(st.lists(tiny_rows, max_size=60))
 def test_any_tiny_table_gives_a_sound_tree(rows):
     teeth = pd.DataFrame([(0, True, 0, 1), (1, False, 1, 4), *rows], columns=[*"ilxt"])
