@@ -65,5 +65,5 @@ def run(
     shares = tables.shares_table(group, theirs)
     for table in (shares, *tables.main_tables(group, theirs, names), *tables.table_4(group)):
         header, *lines = table.lines()
-        print_table(table.title, header, lines)
+        print_table(f"{table.title}\n{table.lead}".strip(), header, lines)
         typer.echo("\n".join([*table.footnotes, ""]))

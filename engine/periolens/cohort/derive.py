@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Literal
 
 import numpy as np
 
 from periolens.clinical.dentition import ratio
 from periolens.cohort.group import Group
-from periolens.cohort.layout import Row, Table, class_titles, counts_with_shares
+from periolens.cohort.layout import Row, Table, class_titles, crossed_rows
 from periolens.errors import InputError
 from periolens.latent.fitting import Fit, fit_classes
 from periolens.latent.model import Item, level_mask
@@ -117,7 +118,7 @@ def _derived(fit: Fit, shipped: PersonModel | ToothModel) -> Derived:
     source = f"fitted to {sample.n:,.0f} {'mouths' if is_person else 'teeth'}"
     sources = np.where(sample.seen.any(axis=1), source, NEVER_RECORDED)
     # Numbers, and no name such as "Health": these are not the paper's classes.
-    names = [*(f"near {letter}" for letter in shipped.letters), "empty"]
+    names = [*(f"near {letter}" for letter in shipped.letters), "unmatched"]
     model = type(shipped)(
         name="Unnamed",
         letters=tuple(str(number) for number in range(1, k + 1)),
@@ -141,6 +142,11 @@ def _smoothed(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
     counts += pooled / pooled.sum(axis=-1, keepdims=True)
     sizes = members.sum(axis=0) + 1 / members.shape[1]
     return sizes / sizes.sum(), counts / counts.sum(axis=-1, keepdims=True)
+
+
+def fitted_indices(model: PersonModel) -> list[str]:
+    is_fitted = (model.sources != NEVER_RECORDED).any(axis=(0, 2))
+    return list(compress(INDICES, is_fitted))
 
 
 def best_by_bic(found: Sequence[Derived]) -> Derived:
@@ -167,12 +173,7 @@ def counts_table(found: Sequence[Derived]) -> Table:
 def match_table(derived: Derived) -> Table:
     is_person = isinstance(derived.model, PersonModel)
     shipped = shipped_person_model() if is_person else shipped_tooth_model()
-    counts = derived.crossing
-    shares = ratio(counts, counts.sum(axis=1, keepdims=True))
-    rows = [
-        Row(title, counts_with_shares(n.round().astype(int), share, n * np.nan))
-        for title, n, share in zip(class_titles(derived.model), counts, shares, strict=True)
-    ]
+    rows = crossed_rows(class_titles(derived.model), derived.crossing)
     notes = [
         "Each of your classes is named for the shipped class that holds most of its "
         f"{'mouths' if is_person else 'teeth'}. It is not that class, and what the paper says of "

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from periolens.clinical.dentition import ratio
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens.stats.survey import Design, association, means
 
@@ -24,7 +26,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """All text is plain. `paper` names the cohort that the paper's figures are from."""
+    """All text is plain. `paper` names the cohort that the paper's figures are from.
+
+    `lead` is to be read before the numbers, and `notes` after them.
+    """
 
     title: str
     columns: Sequence[str]
@@ -32,6 +37,7 @@ class Table:
     notes: Sequence[str] = ()
     paper: str = ""
     corner: str = ""
+    lead: str = ""
 
     @property
     def has_tests(self) -> bool:
@@ -64,10 +70,19 @@ def numbers(values: Iterable[float], form: str, unit: str = "") -> list[str]:
     return [BLANK if np.isnan(value) else f"{value:{form}}{unit}" for value in values]
 
 
-def counts_with_shares(counts: np.ndarray, shares: np.ndarray, errors: np.ndarray) -> list[str]:
+def counts_with_shares(counts: np.ndarray, shares: np.ndarray, se: Any = np.nan) -> list[str]:
     return [
-        BLANK if np.isnan(share) else f"{count:,} ({share:.1%}{_error(100 * error)})"
-        for count, share, error in zip(counts, shares, errors, strict=True)
+        BLANK if np.isnan(share) else f"{count:,.0f} ({share:.1%}{_error(100 * error)})"
+        for count, share, error in zip(*np.broadcast_arrays(counts, shares, se), strict=True)
+    ]
+
+
+def crossed_rows(titles: Sequence[str], counts: np.ndarray) -> list[Row]:
+    """Counts with their share of the row. A bare 0 lets the filled cells stand out."""
+    shares = ratio(counts, counts.sum(axis=1, keepdims=True))
+    return [
+        Row(title, np.where(n > 0, counts_with_shares(n, share), "0").tolist())
+        for title, n, share in zip(titles, counts, shares, strict=True)
     ]
 
 
@@ -122,7 +137,7 @@ class Columns:
         rows = [Row(label, p_value=_p_text(test.p_value) + _SPARSE * test.is_sparse)]
         for code, (level, paper) in enumerate(levels.items()):
             share, se, _ = self._means(np.where(codes < 0, np.nan, codes == code))
-            errors = se * np.nan if self.design.is_simple else se
+            errors = np.nan if self.design.is_simple else se
             cells = counts_with_shares(self.counts(codes == code), share, errors)
             rows.append(Row(f"  {level}", cells, paper))
         return rows + self._blanks(f"  {blank}", codes < 0)

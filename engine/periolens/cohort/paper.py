@@ -70,7 +70,7 @@ TABLE_4 = {
 }
 ROBUSTNESS_NOTE = (
     "In DARIC the lowest mean posterior was 0.96 without bleeding, 0.95 without the gingival "
-    "index, and 0.90 without any four indices."
+    "index, and 0.90 with up to four indices missing."
 )
 
 

@@ -16,7 +16,7 @@ def scores_table(group: Group) -> pd.DataFrame:
     """What `periolens score` gives, and the covariates, for every exam that meets the filters."""
     scores, info = group.study.scores.to_frame(), group.study.exams.info
     info = info.drop(columns=["patient", "date", "visit"], errors="ignore")
-    return scores.join(info, rsuffix="_in_file")[group.met]
+    return scores.join(info.rename(columns={name: f"{name}_in_file" for name in scores}))[group.met]
 
 
 def recall_table(group: Group, today: dt.date, months: int | None = None) -> pd.DataFrame:

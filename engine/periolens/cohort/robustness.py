@@ -98,6 +98,6 @@ def _table(title: str, group: Group, trials: list[Trial], notes: list[str]) -> T
         lost = f"{titles[worst]}, {trial.kept[worst]:.0%}" if trial.kept[worst] < 1 else ""
         posteriors = numbers([trial.mean_posterior, np.nanmin(trial.posteriors)], ".3f")
         rows.append(Row(trial.label, [f"{trial.agreement:.1%}", lost, *posteriors]))
-    columns = ["Same class", "Class least kept", "Mean posterior", "Lowest class mean"]
-    caution = "Judge by agreement: the posterior stays high even where the class has changed."
-    return Table(title, columns, rows, [caution, *notes])
+    columns = ["Same class", "Class least kept", "Mean posterior", "In the least sure class"]
+    caution = "Judge by how many keep their class: the posterior stays high when it changes."
+    return Table(title, columns, rows, notes, lead=caution)

@@ -1,7 +1,7 @@
 """The class shares and the paper's Tables 1 to 4 for a group, each beside the paper's own."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,12 @@ from periolens.stats.survey import means
 
 MOST_LEVELS = 30
 _USUAL_COVARIATES = ("age", "sex", "race", "smoking", "diabetes", "education", "pack_years")
-_CIRCULAR = "The classes are made from these findings, so their tests describe and prove nothing."
+_CIRCULAR = "The classes are made from these findings, so they are bound to differ in them."
+_CALIBRATED = "The shipped model was calibrated to this table, so a match is no validation."
+_WIDER_MILD = (
+    "This table uses the paper's wider “mild”: 3 mm of interproximal loss, or 4 mm of depth, "
+    "on two teeth. Everything else in Periolens uses the definition of 2012."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +91,8 @@ def table_1(group: Group, covariates: Sequence[str] | None = None) -> Table:
                 f"{MOST_LEVELS} categories, and not be the patient or the date."
             )
         rows += _covariate_rows(group, columns, study.covariates[name])
-    notes = [paper.RACE_NOTE] * study.model.has_paper_classes
-    return _table("Table 1. People by class", group, rows, notes, DARIC)
+    table = _table("Table 1. People by class", group, rows, [], DARIC)
+    return replace(table, lead=paper.RACE_NOTE * study.model.has_paper_classes)
 
 
 def _covariate_rows(group: Group, columns: Columns, covariate: Covariate) -> list[Row]:
@@ -114,7 +119,7 @@ def table_3(group: Group, beside: Cohort = DARIC) -> Table:
     """With the paper's wider "mild"; `cases_table` has the definition of 2012."""
     people = np.column_stack([beside.people, beside.people.sum(axis=1)])
     levels = {
-        name: counts_with_shares(row, row / people.sum(axis=0), row * np.nan)
+        name: counts_with_shares(row, row / people.sum(axis=0))
         if group.study.model.has_paper_classes
         else []
         for name, row in zip(CDC_AAP_CATEGORIES, people, strict=True)
@@ -126,14 +131,10 @@ def table_3(group: Group, beside: Cohort = DARIC) -> Table:
         *_by_class(group).share_rows("CDC/AAP, the paper's rule", category, levels, "undetermined"),
         *_measure_rows(group, measures, measures),
     ]
-    notes = [
-        "This table uses the paper's wider “mild”: 3 mm of interproximal loss, or 4 mm of depth, "
-        "on two teeth. Everything else in Periolens uses the definition of 2012."
-    ]
     is_target = beside in (published.NHANES_2009, published.NHANES_2011)
-    if is_target and group.study.model.is_reconstruction:
-        notes.append("The shipped model was calibrated to this table, so a match is no validation.")
-    return _table("Table 3. CDC/AAP category by class", group, rows, notes, beside)
+    notes = [_CALIBRATED] * (is_target and group.study.model.is_reconstruction)
+    table = _table("Table 3. CDC/AAP category by class", group, rows, notes, beside)
+    return replace(table, lead=_WIDER_MILD)
 
 
 def cases_table(group: Group) -> Table:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periolens.clinical.dentition import ratio
+from periolens.assessment.wording import per_cent
 from periolens.cohort.group import Group
-from periolens.cohort.layout import Row, Table, class_titles, counts_with_shares
+from periolens.cohort.layout import Table, class_titles, crossed_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,15 +49,12 @@ def transition_table(group: Group) -> Table | None:
     has_unclassed = found.counts[-1].any() or found.counts[:, -1].any()
     titles = class_titles(group.study.model) + ["No class"] * bool(has_unclassed)
     counts = found.counts[: len(titles), : len(titles)]
-    shares = ratio(counts, counts.sum(axis=1, keepdims=True))
-    rows = [
-        Row(title, counts_with_shares(n, share, n * np.nan))
-        for title, n, share in zip(titles, counts, shares, strict=True)
-    ]
     n_pairs, n_same = counts.sum(), np.trace(found.counts[:-1, :-1])
-    notes = [
+    lead = (
         f"Pairs of consecutive exams: {n_pairs:,}, from {found.n_patients:,} of the patients. "
-        f"The class stayed the same in {n_same / n_pairs:.0%}.",
+        f"The class stayed the same in {per_cent(n_same / n_pairs)}."
+    )
+    notes = [
         "Counts are unweighted, and a patient can give several pairs. Probing error alone "
         "moves some mouths to a neighbouring class.",
     ]
@@ -65,4 +62,5 @@ def transition_table(group: Group) -> Table | None:
         notes.append(f"Pairs classed on only the indices that both have: {found.n_narrowed:,}.")
     if not found.is_dated:
         notes.append("Where a patient's exams lack dates, they are in the order of the file.")
-    return Table("From one exam to the next", titles, rows, notes, corner="From ↓ to →")
+    rows = crossed_rows(titles, counts)
+    return Table("From one exam to the next", titles, rows, notes, corner="From ↓ to →", lead=lead)

@@ -7,12 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from periolens.cohort.comparison import TwoGroups
+from periolens.cohort.derive import NEVER_RECORDED
 from periolens.cohort.group import Group
 from periolens.cohort.layout import class_titles
 from periolens.cohort.tables import class_shares
 from periolens.cohort.teeth import item_frequencies, tooth_class_frequencies, tooth_class_mix
 from periolens.exam.teeth import PALETTE, Numbering
-from periolens.figures.class_profiles import class_panels
+from periolens.figures.class_profiles import class_panels, index_panels, model_footer
 from periolens.figures.heatmaps import Panel, arch_heatmap
 from periolens.figures.style import label, new_figure
 from periolens.profiles.items import INDEX_LABELS, INDICES
@@ -90,7 +91,8 @@ def responses_figure(
     """One class's observed findings over the model's, or the first less the second."""
     model, seen = group.study.model, item_frequencies(group, ppc)
     panels = []
-    for expected, shares, n in zip(class_panels(model, ppc), seen.shares, seen.n, strict=True):
+    modelled = map(_without_fillers, class_panels(model, ppc))
+    for expected, shares, n in zip(modelled, seen.shares, seen.n, strict=True):
         observed = Panel(expected.title, shares, "observed", starred=n < FEW_TEETH)
         if not n.any():
             panels.append(replace(observed, note="not recorded"))
@@ -142,6 +144,16 @@ def two_groups_figure(pair: TwoGroups, numbering: Numbering = "universal") -> go
         colours="difference",
         numbering=numbering,
     )
+
+
+def derived_figure(model: PersonModel, index: str, numbering: Numbering = "universal") -> go.Figure:
+    panels = [_without_fillers(panel) for panel in index_panels(model, index)]
+    title = f"{INDEX_LABELS[index]}, per cent"
+    return arch_heatmap(panels, title=title, footer=model_footer(model), numbering=numbering)
+
+
+def _without_fillers(panel: Panel) -> Panel:
+    return replace(panel, values=np.where(panel.sources == NEVER_RECORDED, np.nan, panel.values))
 
 
 def _class_heading(group: Group, ppc: int) -> str:

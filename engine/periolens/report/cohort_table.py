@@ -12,19 +12,20 @@ TABLE_CSS = files(__package__).joinpath("cohort_table.css").read_text("utf-8")
 def table_html(table: Table) -> str:
     """The paper's figures stand in italics under ours, and each such row names their cohort."""
     titles = [table.corner, *table.columns, *["p"] * table.has_tests]
-    head = "".join(f'<th scope="col">{_column_title(title)}</th>' for title in titles)
+    head = "".join(map(_column_title, titles))
     body = "".join(_row(row, table) for row in table.rows)
     return (
         f'<div class="cohort-table" style="max-width: {16 + 9 * len(titles)}em">'
-        f"<table><caption>{escape(table.title)}</caption>"
+        f"<table><caption>{escape(table.title)}<span>{escape(table.lead)}</span></caption>"
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
         f"<p>{escape(' '.join(table.footnotes))}</p></div>"
     )
 
 
 def _column_title(title: str) -> str:
-    is_class = title.startswith(("PPC-", "TPC-"))
-    return escape(title).replace(" ", " <br>", is_class)
+    if title.startswith(("PPC-", "TPC-")):
+        return f'<th scope="col" class="class">{escape(title).replace(" ", " <br>", 1)}</th>'
+    return f'<th scope="col">{escape(title)}</th>'
 
 
 def _row(row: Row, table: Table) -> str:

@@ -1,15 +1,13 @@
 """Derive the cohort's own classes, compare them, save them and put them to use."""
 
-from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from periolens.cohort import derive
 from periolens.cohort.derive import Derived, Kind
-from periolens.figures.class_profiles import index_panels, model_footer, tooth_item_heatmap
-from periolens.figures.heatmaps import arch_heatmap
+from periolens.figures.class_profiles import tooth_item_heatmap
+from periolens.figures.cohort import derived_figure
 from periolens.profiles.items import INDEX_LABELS
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens_dashboard import state
@@ -93,17 +91,6 @@ def _show_classes(model: PersonModel | ToothModel) -> None:
         if (model.sources == derive.NEVER_RECORDED).any():
             st.caption("\\* Not recorded in this cohort: a filler, the same in every class.")
         return
-    pairs = zip(
-        INDEX_LABELS, (model.sources != derive.NEVER_RECORDED).any(axis=(0, 2)), strict=True
-    )
-    recorded = [index for index, is_recorded in pairs if is_recorded]
+    recorded = derive.fitted_indices(model)
     index = st.selectbox("Index", recorded, format_func=INDEX_LABELS.__getitem__, width=280)
-    panels = [
-        replace(
-            panel, values=np.where(panel.sources == derive.NEVER_RECORDED, np.nan, panel.values)
-        )
-        for panel in index_panels(model, index)
-    ]
-    title, footer = f"{INDEX_LABELS[index]}, per cent", model_footer(model)
-    figure = arch_heatmap(panels, title=title, footer=footer, numbering=state.numbering())
-    show_figure(figure, "own-classes")
+    show_figure(derived_figure(model, index, state.numbering()), "own-classes")

@@ -30,15 +30,25 @@ _COLUMNS = {
     "due_by": "Due by",
     "caveats": "Caveats",
 }
+_WIDTHS = {
+    "Stage": 55,
+    "Grade": 55,
+    "Teeth": 55,
+    "Months": 65,
+    "CDC/AAP": 80,
+    "Date": 90,
+    "Due by": 90,
+}
 
 
 def people(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        table = _narrowed(view)
+        table, only_overdue = _narrowed(view)
         download(
             "This list as Excel", partial(table_bytes, table, ".xlsx"), "people.xlsx", key="list"
         )
-    st.caption(f"{len(table):,} listed. Click a person to open their chart.")
+    order = ", the longest overdue first" * only_overdue
+    st.caption(f"{len(table):,} listed{order}. Click a person to open their chart.")
     # The key changes with the rows, so that a click is never taken for another list's.
     key = f"cohort:people:{view.loaded.key}:{hash(table.index.to_numpy().tobytes())}"
     clicked = st.dataframe(
@@ -46,6 +56,7 @@ def people(view: View) -> None:
         hide_index=True,
         height=430,
         placeholder="",
+        column_config={name: st.column_config.Column(width=px) for name, px in _WIDTHS.items()},
         on_select="rerun",
         selection_mode="single-cell",
         key=key,
@@ -55,11 +66,12 @@ def people(view: View) -> None:
     if "Recall" in table:
         st.caption(
             "By risk, recall is at 3, 6 or 12 months. Where blanks leave the risk open, a patient "
-            "may be due after the shortest interval and is overdue after the longest."
+            "may be due after the shortest interval and is overdue after the longest. What a "
+            "clinician added to a visit's summary is not taken into account."
         )
 
 
-def _narrowed(view: View) -> pd.DataFrame:
+def _narrowed(view: View) -> tuple[pd.DataFrame, bool]:
     group, titles = view.group, [*class_titles(view.group.study.model), _NO_CLASS]
     table = group.study.scores.to_frame().iloc[group.rows]
     table["class"] = [titles[code] for code in group.ppc]
@@ -67,17 +79,19 @@ def _narrowed(view: View) -> pd.DataFrame:
         names = {number: patient.name for number, patient in practice.patients.items()}
         table["name"] = table["patient"].map(names)
     shown = st.multiselect("Class", titles, placeholder="Any", **kept(view.loaded, "listed"))
+    only_overdue = False
     if table["date"].notna().any():
         interval = st.selectbox(
             "Recall", list(_INTERVALS), width=220, **kept(view.loaded, "recall")
         )
         table = table.join(recall_table(group, dt.date.today(), _INTERVALS[interval]))
         is_late = table["recall"] == OVERDUE
-        if st.toggle(f"Only the {is_late.sum():,} overdue", **kept(view.loaded, "late")):
+        only_overdue = st.toggle(f"Only the {is_late.sum():,} overdue", **kept(view.loaded, "late"))
+        if only_overdue:
             table = table[is_late].sort_values("due_by", kind="stable")
     table = table[table["class"].isin(shown or titles)]
     columns = [name for name in _COLUMNS if name in table and table[name].notna().any()]
-    return table[columns].rename(columns=_COLUMNS)
+    return table[columns].rename(columns=_COLUMNS), only_overdue
 
 
 def _open(view: View, row: int) -> None:

@@ -1,0 +1,145 @@
+import datetime as dt
+
+import numpy as np
+import pytest
+
+from periolens.assessment.scores import score
+from periolens.cohort import robustness
+from periolens.cohort.comparison import compare_groups
+from periolens.cohort.group import select
+from periolens.cohort.people import recall_table, scores_table
+from periolens.cohort.practice import Practice
+from periolens.cohort.study import Study
+from periolens.cohort.transitions import transition_table, transitions
+from periolens.errors import InputError
+from periolens.exam import Exams
+from periolens.profiles.partial_exam import TOOTH_SETS, Protocol
+from periolens.profiles.partial_exam_agreement import measure
+from periolens.profiles.simulate import simulate
+from periolens.records.database import open_records
+from periolens.records.patients import add_patient
+from periolens.records.visits import delete_visit, start_visit
+from tests.engine.cohort.cohorts import group_of, healthy, row, severe, toothless
+from tests.mouths import mouth
+
+SOFT = ("crown", "bop", "gi", "plaque")
+
+
+@pytest.fixture(scope="module")
+def exams():
+    return simulate(300)
+
+
+def twice(exams):
+    """The same mouths at two visits, at the second with teeth, loss and depth alone."""
+    first, second = (exams.info.assign(visit=visit) for visit in "12")
+    bare = dict.fromkeys((*SOFT, "tooth_plaque"), np.nan)
+    both = [exams.with_findings(info=first), exams.with_findings(info=second, **bare)]
+    return select(Study.of(Exams.concat(both)))
+
+
+def test_dropping_indices_is_scoring_without_them(exams):
+    group = select(Study.of(exams))
+    assert [len(robustness.dropping(group, n)) for n in (1, 2, 3, 4)] == [7, 21, 35, 35]
+    label = "Without crowns, bleeding, gingival index and plaque"
+    (trial,) = [it for it in robustness.dropping(group, 4) if it.label == label]
+    bare = score(exams, without=SOFT)
+    assert trial.agreement == pytest.approx(np.mean(bare.ppc == group.ppc))
+    assert trial.agreement < 0.95
+    assert trial.mean_posterior == pytest.approx(bare.posterior.max(axis=1).mean())
+    assert trial.posteriors[2] == pytest.approx(bare.posterior[bare.ppc == 2, 2].mean())
+
+
+def test_partial_mouths_agree_with_the_partial_exam_module(exams):
+    group = select(Study.of(exams))
+    for trial in robustness.partial_mouths(group):
+        protocol = Protocol(teeth=TOOTH_SETS[trial.label])
+        assert trial.kept == pytest.approx(
+            measure(group.study.items, group.study.model, protocol).found
+        )
+
+
+def test_only_recorded_indices_are_dropped_and_one_is_always_left():
+    group = group_of(healthy(), severe(), toothless())
+    assert robustness.possible_drops(group) == [1, 2]
+    assert len(robustness.dropping_table(group, 2).rows) == 1 + 3
+
+
+def test_two_groups_are_classed_on_the_indices_that_both_have(exams):
+    group = twice(exams)
+    visit = group.study.covariates["visit"]
+    pair = compare_groups(group, visit.among(["1"]), visit.among(["2"]))
+    assert (pair.groups[0].ppc != pair.groups[1].ppc).any()
+    for line in pair.table.rows:
+        assert len(set(line.cells)) <= 1
+    assert "crowns, bleeding, gingival index and plaque." in pair.table.notes[0]
+    assert "design-based" in pair.table.notes[1]
+    with pytest.raises(InputError, match="in both groups"):
+        compare_groups(group, visit.among(["1", "2"]), visit.among(["2"]))
+
+
+def test_two_groups_by_hand():
+    group = group_of(*[healthy(age=30)] * 10, *[severe(age=60)] * 10, toothless(age=70), severe())
+    table = compare_groups(group, *group.study.covariates["age"].split_at(60)).table
+    assert row(table, "Exams").cells == ["10", "11"]
+    assert row(table, "PPC-G Severe Disease").cells == ["0 (0.0%)", "10 (100.0%)"]
+    assert row(table, "no class").cells == ["0", "1"]
+    assert row(table, "Class").p_value == "<0.0001"
+
+
+def test_transitions_follow_each_patients_dates():
+    group = group_of(
+        healthy(patient="a", date="2021-01-01"),
+        severe(patient="b", date="2020-06-01"),
+        severe(patient="a", date="2020-01-01"),
+        healthy(patient="a", date="2022-01-01"),
+        toothless(patient="b", date="2023-01-01"),
+        healthy(patient="c", date="2020-01-01"),
+    )
+    assert np.argwhere(transitions(group).counts).tolist() == [[0, 0], [6, 0], [6, 7]]
+    table = transition_table(group)
+    assert row(table, "PPC-G Severe Disease").cells[-1] == "1 (50.0%)"
+    assert "3, from 2 of the patients. The class stayed the same in 33%" in table.lead
+    assert transition_table(group_of(healthy(), healthy())) is None
+
+
+def test_recording_less_is_not_a_transition(exams):
+    found = transitions(twice(exams))
+    assert np.trace(found.counts) == found.n_narrowed == 300
+
+
+def test_who_is_overdue():
+    low = {"age": 50, "smoking": "never", "diabetes": 0}
+    high = {"age": 50, "smoking": "current", "cigarettes_per_day": 30, "diabetes": 1}
+    group = group_of(
+        mouth(bop=0, info=low | {"patient": "a", "date": "2025-01-31"}),
+        mouth(bop=0, info=low | {"patient": "a", "date": "2026-01-31"}),
+        severe(patient="b", date="2026-01-31", **high),
+        healthy(patient="c", date="2026-01-31"),
+        healthy(patient="d"),
+        visits="all",
+    )
+    found = recall_table(group, dt.date(2026, 6, 1))
+    assert found["recall"].tolist() == ["seen since", "not due", "overdue", "may be due", ""]
+    assert found["due_by"][1:3].tolist() == ["2027-01-31", "2026-04-30"]
+    assert recall_table(group, dt.date(2026, 6, 1), 3)["recall"][1] == "overdue"
+
+
+def test_a_users_column_never_replaces_a_score():
+    table = scores_table(group_of(severe(patient="a", stage="mine"), healthy(patient="a")))
+    assert table.loc[0, ["stage", "stage_in_file"]].tolist() == ["III", "mine"]
+    assert len(table) == 2
+
+
+def test_an_exam_of_the_records_leads_back_to_its_visit():
+    records = open_records()
+    patient = add_patient(records, "007", "Ann")
+    visits = [
+        start_visit(records, patient.id, dt.date(2026, 1, day), "maintenance", severe())
+        for day in (5, 9, 9)
+    ]
+    practice = Practice.read(records)
+    assert [practice.visit(records, row).id for row in range(3)] == [it.id for it in visits]
+    delete_visit(records, visits[0].id)
+    with pytest.raises(InputError, match="moved or deleted"):
+        practice.visit(records, 0)
