@@ -103,6 +103,9 @@ def test_keys(page, server):
     assert readings(page, "rec_mm") == {(1, "db"): -2}
     page.keyboard.press("Control+y")
     page.keyboard.type("m2f13")
+    page.keyboard.type("i2")
+    expect(page.locator(".message")).to_contain_text("Tooth 2 is marked implant")
+    page.keyboard.press("Control+z")
     page.keyboard.press("?")
     expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
 

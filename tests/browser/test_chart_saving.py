@@ -142,6 +142,7 @@ def test_two_tabs_cannot_overwrite_each_other_silently(tabs, server):
     other.keyboard.type("77")
     expect(other.get_by_text("changed in another tab")).to_contain_text("Teeth that differ: 1.")
     expect(other.locator(".saving")).to_have_text("Not saved")
+    expect(button(other, "Sign…")).to_be_disabled()
     assert chart.depths == [4]
 
     button(other, "Keep what was typed here").click()

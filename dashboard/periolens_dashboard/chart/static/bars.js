@@ -36,7 +36,8 @@ export function prompts(chart) {
   const unexamined = () => chart.mouth.unexaminedTeeth();
   const declare = (text, teeth, status, isShown) =>
     button(text, () => chart.run((entry) => entry.setUnexamined(teeth, status)), { isShown });
-  const isOpen = (flag) => unexamined().length < 32 && !chart.mouth.isRecorded(flag);
+  const isRecorded = (flag) => chart.mouth.isRecorded(flag) || (flag === "plaque" && chart.mouth.isRecorded("tooth_plaque"));
+  const isOpen = (flag) => unexamined().length < 32 && !isRecorded(flag);
   const none = ([flag, label]) =>
     button(`${label}: none`, () => chart.run((entry) => entry.edit((mouth) => mouth.checkNone(flag))), {
       name: `${label}: checked, none`,

@@ -100,8 +100,10 @@ export class ChartView {
     if (!this.data.editable) return;
     const finding = this.entry.cursor.finding === "rec_mm" ? "rec_mm" : "pd_mm";
     const first = pathOf(finding, preferences.path).find((site) => sitesOf(tooth, side).includes(site));
+    // The panel would cover the pad, so there the first tap only selects the tooth.
+    const opens = !preferences.pad || tooth === this.entry.tooth || this.panelName === "tooth";
     this.run((entry) => entry.moveTo(finding, first));
-    this.#openPanel("tooth", tooth);
+    if (opens) this.#openPanel("tooth", tooth);
   }
 
   togglePanel(name, tooth) {

@@ -54,7 +54,7 @@ export class Entry {
       this.message = "That was the last site of the path. Choose a site or another row to go on.";
     } else if (value < min || value > max) {
       this.message = `${this.where}: ${value} was not entered. The ${label} is from ${min} to ${max}.`;
-    } else if (this.#admits(this.tooth)) {
+    } else if (this.#admits(finding, place)) {
       this.edit((mouth) => mouth.set(finding, place, value));
       this.advance();
       this.justProbed = FINDINGS[finding].per === "site" ? place : null;
@@ -64,14 +64,13 @@ export class Entry {
   flag(flag, site = this.justProbed ?? this.#cursorSite()) {
     if (site === null) {
       this.message = "Choose a site first.";
-    } else if (this.#admits(toothAt(flag, site))) {
+    } else if (this.#admits(flag, site)) {
       this.edit((mouth) => mouth.set(flag, site, mouth.get(flag, site) ? 0 : 1));
     }
   }
 
   record(finding, place, value) {
-    const applies = finding === "loss_reason" || this.#admits(toothAt(finding, place));
-    if (applies) this.edit((mouth) => mouth.set(finding, place, value));
+    if (this.#admits(finding, place)) this.edit((mouth) => mouth.set(finding, place, value));
   }
 
   setStatus(tooth, status) {
@@ -142,14 +141,14 @@ export class Entry {
     return FINDINGS[this.cursor.finding].per === "site" ? this.cursor.place : null;
   }
 
-  #isOpen(place) {
-    const tooth = toothAt(this.cursor.finding, place);
-    const lacksRoots = this.cursor.finding === "furcation" && this.mouth.status(tooth) === STATUS.implant;
-    return this.mouth.canBeProbed(tooth) && !lacksRoots;
+  #isOpen(place, finding = this.cursor.finding) {
+    const tooth = toothAt(finding, place);
+    return this.mouth.status(tooth) === STATUS.unexamined || this.mouth.canHave(finding, tooth);
   }
 
-  #admits(tooth) {
-    if (this.mouth.canBeProbed(tooth)) return true;
+  #admits(finding, place) {
+    if (this.#isOpen(place, finding)) return true;
+    const tooth = toothAt(finding, place);
     const status = CHART.statuses[this.mouth.status(tooth)];
     this.message = `${this.nameOf(tooth)} is marked ${status}, so nothing was entered. Click it to change that.`;
     return false;

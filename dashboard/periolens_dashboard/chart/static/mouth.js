@@ -5,6 +5,7 @@ import { FINDINGS, STATUS, TEETH, placesOf, sizeOf, toothAt } from "./anatomy.js
 const SITE_FLAGS = ["bop", "sup", "plaque", "calculus"];
 export const RESTORATIONS = ["coronal_decay", "coronal_filling", "root_decay", "root_filling"];
 const TOOTH_FLAGS = ["crown", "abutment", ...RESTORATIONS];
+const NATURAL_ONLY = ["furcation", "tooth_furcation", ...RESTORATIONS];
 const IN_THE_MOUTH = [STATUS.present, STATUS.implant, STATUS.root];
 const LOST = [STATUS.missing, STATUS.implant, STATUS.pontic, STATUS.denture];
 const UNDO_STEPS = 2000;
@@ -32,6 +33,7 @@ export class Mouth {
 
   canHave(finding, tooth) {
     if (finding === "loss_reason") return LOST.includes(this.status(tooth));
+    if (this.status(tooth) === STATUS.implant && NATURAL_ONLY.includes(finding)) return false;
     return this.isInMouth(tooth) || this.status(tooth) === this.#statusWithFindings[tooth];
   }
 

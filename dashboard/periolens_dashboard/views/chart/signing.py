@@ -6,14 +6,16 @@ import streamlit as st
 
 from periolens.records.entries import Visit
 from periolens_dashboard import state
+from periolens_dashboard.chart.keeping import held_drafts
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 
 
 def sign_or_amend(visit: Visit) -> None:
+    is_unsaved = any(held.draft.visit_id == visit.id for held in held_drafts())
     if visit.is_signed:
         if st.button("Amend…"):
             _amend(visit)
-    elif st.button("Sign…", type="primary"):
+    elif st.button("Sign…", type="primary", disabled=is_unsaved):
         _sign(visit)
 
 
