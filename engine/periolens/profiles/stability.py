@@ -110,6 +110,7 @@ def reprobed(readings_mm: np.ndarray) -> np.ndarray:
 
     A reading already holds probing error, and simply adding more would make every mouth look
     worse. So the sites first shrink towards the mouth's mean, by enough to keep their variance.
+    A very even mouth cannot hold more error than it has variance, and gets no more.
     """
     sites = np.ma.masked_invalid(readings_mm.reshape(len(readings_mm), -1))
     mean, variance = (
@@ -117,8 +118,9 @@ def reprobed(readings_mm: np.ndarray) -> np.ndarray:
         for moment in (sites.mean(axis=1), sites.var(axis=1))
     )
     added = PROBING_ERROR_MM**2 + _ROUNDING_VARIANCE
-    shrinkage = np.sqrt(1 - added / np.maximum(variance, added))
-    return np.asarray(np.rint(mean + shrinkage * (readings_mm[:, None] - mean) + _errors_mm()))
+    error_share = added / np.maximum(variance, added)
+    shrunk = mean + np.sqrt(1 - error_share) * (readings_mm[:, None] - mean)
+    return np.asarray(np.rint(shrunk + np.sqrt(np.minimum(variance / added, 1)) * _errors_mm()))
 
 
 @cache

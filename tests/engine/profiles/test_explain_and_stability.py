@@ -82,3 +82,9 @@ def test_a_trial_that_cannot_be_made_is_blank():
 
 def test_the_alternatives_all_differ():
     assert len({model.version for model in (MODEL, *alternative_models())}) == 21
+
+
+def test_reprobing_an_even_mouth_invents_no_pockets():
+    depths = np.full((1, 32, 6), 3.0)
+    depths[0, 2, 0] = 4
+    assert (reprobed(depths) >= 4).mean() < 0.01
