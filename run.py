@@ -40,12 +40,24 @@ def is_root_on_debian() -> bool:
     return os.geteuid() == 0 and platform.freedesktop_os_release()["ID"] == "debian"
 
 
+def install_from_debian(package: str) -> None:
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    call("apt-get", "update", "-qq")
+    call("apt-get", "install", "-qq", "--yes", package)
+
+
+def install_postgresql() -> None:
+    """The tests start a server of their own. Without the programs, those tests skip."""
+    is_there = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    if not is_there and is_root_on_debian():
+        install_from_debian("postgresql")
+
+
 def install_browser() -> None:
     if shutil.which("chromium") or shutil.which("google-chrome"):
         return
     if is_root_on_debian():
-        call("apt-get", "update", "-qq")
-        call("apt-get", "install", "-qq", "--yes", "chromium")
+        install_from_debian("chromium")
     else:
         call(INSTALLED / "playwright", "install", "chromium")
 
@@ -54,6 +66,7 @@ def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install(for_tests=True)
         install_browser()
+        install_postgresql()
         call(INSTALLED / "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
     else:
         install(for_tests=False)

@@ -6,7 +6,9 @@ from importlib.util import find_spec
 
 import streamlit as st
 
-from periolens_dashboard.ui.messages import input_errors_shown
+from periolens_dashboard import state
+from periolens_dashboard.departures import note_visitor
+from periolens_dashboard.ui.messages import input_errors_shown, plain
 
 PAGES = {
     "Clinic": {
@@ -41,11 +43,17 @@ def show_view(name: str) -> None:
 
 st.set_page_config(page_title="Periolens", layout="wide")
 st.html("<style>.stMainBlockContainer { padding: 4rem 1.25rem 1rem }</style>")
+note_visitor()
+# Only a server with a login has this. Streamlit leaves it false if the browser's token is stale.
+if st.user.get("is_logged_in") is False:
+    st.info("Reload the page to log in.")
+    st.stop()
 navigation = {
     group: [
         st.Page(partial(show_view, name), title=title, url_path=name)
         for name, title in pages.items()
         if find_spec(f"periolens_dashboard.views.{name}")
+        if name != "patients" or state.keeps_records()
     ]
     for group, pages in PAGES.items()
 }
@@ -54,3 +62,7 @@ st.caption(
     "Decision support, not a certified medical device. "
     "The class parameters are a reconstruction from published tables."
 )
+if user := state.user_name():
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"Logged in as {plain(user)}", width="content")
+        st.button("Log out", on_click=st.logout)

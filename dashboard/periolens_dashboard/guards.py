@@ -1,9 +1,9 @@
 """Middleware that keeps other sites out, and keeps the page from reaching them."""
 
-from urllib.parse import urlsplit
+from collections.abc import Callable
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -11,33 +11,54 @@ from starlette.websockets import WebSocketClose
 CONTENT_POLICY = (
     "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'"
 )
+DOWNLOADS = "/media/"
+POLICY_VIOLATION = 1008
+
+_UNKNOWN_NAME = (
+    "Periolens does not answer to this name. Use the address that it printed when it started. "
+    "A proxy must pass the Host header on, and a classroom takes further names from --name."
+)
 
 
-class SameOriginOnly:
-    """Refuses requests made by another site's page, and forbids ours to load from elsewhere.
+class OwnSiteOnly:
+    """Refuses other names and other sites' requests, and forbids our page to load from elsewhere.
 
     Streamlit has its own origin check, but that looks up this machine's public address at an
     outside service, and lets in pages from any other local port.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+    def __init__(self, app: ASGIApp, answers_to: Callable[[str], bool]) -> None:
+        self.app, self.answers_to = app, answers_to
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["content-security-policy"] = CONTENT_POLICY
+                headers = MutableHeaders(scope=message)
+                headers["content-security-policy"] = CONTENT_POLICY
+                if scope["path"].startswith(DOWNLOADS):
+                    headers["cache-control"] = "no-store"
             await send(message)
 
-        if scope["type"] == "lifespan" or _is_own(Headers(scope=scope)):
-            await self.app(scope, receive, send_with_policy)
-        elif scope["type"] == "websocket":
-            await WebSocketClose(code=1008)(scope, receive, send)
+        if scope["type"] != "lifespan" and (refusal := self._refusal(Headers(scope=scope))):
+            await turn_away(refusal, scope, receive, send)
         else:
-            await PlainTextResponse("Other sites may not call Periolens.", 403)(
-                scope, receive, send
-            )
+            await self.app(scope, receive, send_with_policy)
+
+    def _refusal(self, headers: Headers) -> Response | None:
+        host = headers.get("host", "")
+        if not self.answers_to(_without_port(host).lower()):
+            return PlainTextResponse(_UNKNOWN_NAME, 400)
+        # Either scheme: behind a proxy, the page is https and this server is not.
+        if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
+            return PlainTextResponse("Other sites may not call Periolens.", 403)
+        return None
 
 
-def _is_own(headers: Headers) -> bool:
-    return "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
+async def turn_away(response: Response, scope: Scope, receive: Receive, send: Send) -> None:
+    answer = WebSocketClose(POLICY_VIOLATION) if scope["type"] == "websocket" else response
+    await answer(scope, receive, send)
+
+
+def _without_port(host: str) -> str:
+    name, _, port = host.rpartition(":")
+    return (name if port.isdecimal() else host).strip("[]")

@@ -1,35 +1,78 @@
 """Starts Streamlit with settings that are safe for patient data, from any folder."""
 
+import asyncio
+import os
+import sys
+import threading
 import tomllib
-from collections.abc import Iterator
+import webbrowser
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+from periolens_dashboard.audience import Audience
 from periolens_dashboard.chart import assets
-from periolens_dashboard.guards import SameOriginOnly
+from periolens_dashboard.departures import clear_up_after_visitors
+from periolens_dashboard.guards import OwnSiteOnly
+from periolens_dashboard.login import LoginRequired
 
 HERE = Path(__file__).parent
-LOOPBACK_NAMES = ["localhost", "127.0.0.1"]
+CLASSROOM_UPLOAD_MB = 50
 
 
-def serve(*, port: int | None, open_browser: bool) -> None:
+def serve(audience: Audience, *, port: int | None, open_browser: bool) -> None:
     """Serve until stopped. Without a port, the first free one from 8501 is taken."""
+    if audience.classroom:
+        os.environ["PERIOLENS_CLASSROOM"] = "1"
+
+    @asynccontextmanager
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
+        url = audience.url(st.get_option("server.port"))
+        sys.stderr.write(f"Periolens is at {url}. Press Ctrl+C to stop it.\n")
+        if open_browser and audience.is_private:
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        clearing = asyncio.create_task(clear_up_after_visitors())
+        yield
+        clearing.cancel()
+
+    middleware = list(_middleware(audience))
+    app = st.App(HERE / "app.py", routes=assets.routes(), middleware=middleware, lifespan=lifespan)
+    app.run(config=settings_for(audience, port))
+
+
+def settings_for(audience: Audience, port: int | None) -> dict[str, Any]:
     settings = dict(_flattened(tomllib.loads(_settings_file().read_text("utf-8"))))
-    settings["server.headless"] = not open_browser
+    settings |= {
+        "server.address": audience.host,
+        "server.headless": True,
+        # To word its welcome, Streamlit would ask an outside service for our public address.
+        "logger.hideWelcomeMessage": True,
+        # The guards know routes by their paths, and another app's settings must not add to them.
+        "server.baseUrlPath": "",
+        "server.enableAgentApi": False,
+        "secrets.files": [str(audience.login.path)] if audience.login else [],
+    }
+    if audience.classroom:
+        settings["server.maxUploadSize"] = CLASSROOM_UPLOAD_MB
     if port is not None:
         settings["server.port"] = port
-    st.App(
-        HERE / "app.py",
-        routes=assets.routes(),
-        middleware=[
-            Middleware(TrustedHostMiddleware, allowed_hosts=LOOPBACK_NAMES),
-            Middleware(SameOriginOnly),
-        ],
-    ).run(config=settings)
+    return settings
+
+
+def _middleware(audience: Audience) -> Iterator[Middleware]:
+    yield Middleware(OwnSiteOnly, answers_to=audience.answers_to)
+    if audience.login is None:
+        return
+    yield Middleware(LoginRequired, login=audience.login)
+    if not audience.classroom:
+        from periolens.records.database import open_records
+        from periolens_dashboard.download_log import DownloadsLogged
+
+        yield Middleware(DownloadsLogged, records=open_records())
 
 
 def _settings_file() -> Path:
