@@ -1,0 +1,1 @@
+"""What the teaching pages share. None of them reads or writes the records or the open chart."""

@@ -1,0 +1,67 @@
+"""One case on a page: its chart, its facts, and what decides its questions."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from periolens.teaching.cases import Case
+from periolens.teaching.practice import Confusion
+from periolens.teaching.questions import Feedback, Question, tooth_of
+from periolens_dashboard import state
+from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
+from periolens_dashboard.ui.messages import plain
+
+_WORKUP_ROWS = ("bone_loss_pct", "mobility", "bop", "cal_mm", "rec_mm", "pd_mm")
+_MOST_CONFUSIONS = 5
+
+
+def show_case_chart(
+    case: Case,
+    *,
+    key: str,
+    keyed: Sequence[Question] = (),
+    lit: Collection[int] = (),
+    clickable: bool = False,
+    extras: Mapping[str, Any] | None = None,
+) -> int | None:
+    """`keyed` are the questions whose answers may be shown."""
+    badges = {tooth: Badge("?") for tooth in case.teeth}
+    for question in keyed:
+        if question.tooth is not None:
+            badges[question.tooth] = class_badge(question.key[0], question.key_text())
+        elif question.kind == "risk":
+            badges |= {
+                tooth_of(answer): Badge("✓", title="Earns credit") for answer in question.key
+            }
+    return show_chart(
+        case.exam,
+        key=key,
+        badges=badges,
+        teeth=case.teeth or lit,
+        rows=_WORKUP_ROWS if case.task.name in ("stage", "risk") else None,
+        clickable=clickable,
+        extras=extras,
+    )
+
+
+def show_facts(case: Case) -> None:
+    if facts := case.facts(state.numbering()):
+        st.markdown("  \n".join(map(plain, facts)))
+
+
+def show_reasons(why: Feedback) -> None:
+    points = "".join(f"\n- {plain(point.text)}" for point in why.points)
+    st.markdown(f"{plain(why.lead)}:{points}")
+    if why.remark:
+        st.caption(plain(why.remark))
+
+
+def show_confusions(found: Sequence[Confusion]) -> None:
+    st.markdown(
+        "\n".join(
+            f"- **{each.key}** taken for **{each.given}**: "
+            + {1: "once", 2: "twice"}.get(each.count, f"{each.count} times")
+            for each in found[:_MOST_CONFUSIONS]
+        )
+    )

@@ -1,0 +1,53 @@
+"""A chart with a panel beside it, and the look for the back of a room."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+T = TypeVar("T")
+
+PANEL_WIDTH = 350
+CLASS_ROWS = ("gi", "plaque", "bop", "cal_mm", "rec_mm", "pd_mm")
+SIMULATED = "Simulated patient"
+
+# The chart is about two thirds as high as it is wide, and should not outgrow the window.
+_FITTED = """<style>
+.st-key-learning-chart {
+  flex: 1 1 0; min-width: min(600px, 100%); max-width: max(600px, 148dvh - 10rem);
+}
+</style>"""
+_LARGE = """<style>
+html { font-size: max(15px, 1.45vw) }
+header[data-testid="stHeader"] { display: none }
+.stMainBlockContainer { padding-top: 0.6rem !important }
+</style>"""
+
+
+def chart_and_panel(panel_width: int = PANEL_WIDTH) -> tuple[DeltaGenerator, DeltaGenerator]:
+    st.html(_FITTED)
+    row = st.container(horizontal=True, gap="medium", horizontal_alignment="center")
+    return row.container(key="learning-chart", gap="xsmall"), row.container(width=panel_width)
+
+
+def chart_title(title: str, origin: str = SIMULATED) -> None:
+    """Every teaching chart stands under one of these, which says where the mouth is from."""
+    st.markdown(f"**{title}** &nbsp; :violet-badge[{origin}]")
+
+
+def enlarge() -> None:
+    st.html(_LARGE)
+
+
+def kept(key: str, make: Callable[[], T]) -> T:
+    """One visitor's own object, made on first use."""
+    if key not in st.session_state:
+        st.session_state[key] = make()
+    value: T = st.session_state[key]
+    return value
+
+
+def setting(key: str) -> dict[str, Any]:
+    """Arguments that let a widget keep its value while another page or tab is open."""
+    return {"key": key, "persist_state": "session"}

@@ -1,0 +1,65 @@
+"""Looking through the cases, and changing an answer."""
+
+from functools import partial
+
+import streamlit as st
+
+from periolens.teaching.files import TeachingFile
+from periolens_dashboard import state
+from periolens_dashboard.learning.cases import show_case_chart, show_facts, show_reasons
+from periolens_dashboard.learning.layout import chart_and_panel, chart_title
+from periolens_dashboard.ui.downloads import download
+from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows
+
+
+def show(desk: Desk) -> None:
+    if (folder := desk.open) is None:
+        st.info("Make a set first, or drop its key or its results under **Results**.")
+        return
+    case_set, numbering = folder.case_set, state.numbering()
+    case = case_set.cases[folder.at]
+    reasons = [case.feedback(at, each.key[0], numbering) for at, each in enumerate(case.questions)]
+    chart, panel = chart_and_panel()
+    with chart:
+        chart_title(f"Case {folder.at + 1} of {len(case_set.cases)}", case.origin)
+        lit = [tooth for point in reasons[0].points[:1] for tooth in point.teeth]
+        show_case_chart(case, key="lecturer", keyed=folder.questions, lit=lit)
+    with panel:
+        with st.container(horizontal=True, gap="xsmall"):
+            case_arrows(folder)
+            st.button("Present", on_click=desk.present, args=(True,), icon=":material/tv:")
+        show_facts(case)
+        for position, why in enumerate(reasons):
+            with st.container(border=True, gap="xsmall"):
+                _edit(folder, position)
+                show_reasons(why)
+        saved = TeachingFile(case_set, key=dict(folder.changes))
+        download("Save my key", saved.to_json, f"key-{case_set.code}.json", key="lecturer:key")
+        st.caption(
+            "Change the answers that earn credit as you see fit: results are marked by your key. "
+            "Save it, and drop it in with the results to have it back another day."
+        )
+
+
+def _edit(folder: Folder, position: int) -> None:
+    own = folder.case_set.cases[folder.at].questions[position]
+    shown, place = folder.questions[position].key, (folder.at, position)
+    key = f"lecturer:key:{folder.case_set.code}:{place}"
+
+    def change() -> None:
+        chosen = tuple(st.session_state[key])
+        folder.changes.pop(place, None)
+        if chosen and chosen != own.key:
+            folder.changes[place] = chosen
+
+    st.multiselect(
+        f"**{own.prompt(state.numbering())}**",
+        own.options,
+        None if key in st.session_state else shown,
+        partial(own.name, numbering=state.numbering()),
+        key=key,
+        on_change=change,
+        placeholder="Empty: the key of Periolens holds",
+    )
+    if shown != own.key:
+        st.markdown(f":orange-badge[Changed] Periolens gives {own.key_text(state.numbering())}.")

@@ -1,0 +1,65 @@
+"""The cases on a projector: large type, one arch at a time, and the answer only on request."""
+
+from collections import Counter
+
+import streamlit as st
+
+from periolens_dashboard import state
+from periolens_dashboard.learning.cases import show_case_chart
+from periolens_dashboard.learning.layout import enlarge
+from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows
+
+_ARCHES = {"upper": "Upper", "lower": "Lower", "both": "Both"}
+
+
+def show(desk: Desk, folder: Folder) -> None:
+    enlarge()
+    case, numbering = folder.case_set.cases[folder.at], state.numbering()
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        number = f"Case {folder.at + 1} of {len(folder.case_set.cases)}"
+        st.markdown(f"**{number}** &nbsp; :violet-badge[{case.origin}]", width="stretch")
+        arch = st.segmented_control(
+            "Arch",
+            list(_ARCHES),
+            default="upper",
+            required=True,
+            format_func=_ARCHES.__getitem__,
+            label_visibility="collapsed",
+        )
+        is_shown = st.toggle("Answer", key=f"lecturer:shown:{folder.case_set.code}:{folder.at}")
+        case_arrows(folder)
+        st.button("Close", on_click=desk.present, args=(False,), icon=":material/close:")
+    own = case.questions[0]
+    is_explained = is_shown and folder.questions[0].key == own.key
+    points = case.feedback(0, own.key[0], numbering).points if is_explained else ()
+    chart, words = st.columns([5, 2]) if arch == "both" else (st.container(), st.container())
+    with chart:
+        show_case_chart(
+            case,
+            key="presenting",
+            keyed=folder.questions if is_shown else (),
+            lit=points[0].teeth if points else (),
+            extras={"arch": arch},
+        )
+    with words:
+        with st.container(horizontal=arch != "both"):
+            for position in range(len(case.questions)):
+                _show_question(folder, position, is_shown)
+        lines = [point.text for point in points] or case.facts(numbering)
+        st.markdown((".  \n" if arch == "both" else ". ").join(map(plain, lines)))
+
+
+def _show_question(folder: Folder, position: int, is_shown: bool) -> None:
+    question, numbering = folder.questions[position], state.numbering()
+    with st.container(gap=None):
+        if not is_shown:
+            st.subheader(question.prompt(numbering), anchor=False)
+            return
+        st.caption(question.prompt(numbering))
+        st.subheader(question.key_text(numbering), anchor=False)
+        cases = (student.by_case for student in folder.students)
+        votes = Counter(each[folder.at][position].given for each in cases if folder.at < len(each))
+        if votes:
+            said = (f"{question.name(given, numbering)} ({n})" for given, n in votes.most_common(3))
+            st.markdown(f"The class said: {', '.join(said)}")

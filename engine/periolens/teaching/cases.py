@@ -1,0 +1,94 @@
+"""A case: one chart with nobody's name on it, and the questions asked of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from periolens.assessment.headline import INDEX_WORDS
+from periolens.assessment.wording import listed, per_cent, teeth_named
+from periolens.clinical.dentition import lost_teeth
+from periolens.clinical.measures import bleeding_share
+from periolens.exam import FINDINGS, Exams
+from periolens.exam.exams import RISK_FACTORS
+from periolens.exam.teeth import Numbering
+from periolens.latent.posterior import MISSING
+from periolens.profiles.items import INDICES, ppc_items
+from periolens.teaching.questions import Feedback, Question
+from periolens.teaching.tasks.task import Task
+
+_OLDEST = 90
+_TO_PERIODONTITIS = FINDINGS["loss_reason"].levels.index("periodontitis")
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """`exam` is `anonymous`, so it can go to a student's browser. `teeth` are those asked about."""
+
+    task: Task
+    exam: Exams
+    is_simulated: bool
+    teeth: tuple[int, ...] = ()
+
+    @cached_property
+    def questions(self) -> tuple[Question, ...]:
+        return self.task.ask(self.exam, self.teeth)
+
+    @property
+    def origin(self) -> str:
+        return "Simulated patient" if self.is_simulated else "From the lecturer's file"
+
+    def feedback(self, position: int, given: str, numbering: Numbering = "universal") -> Feedback:
+        return self.task.explain(self.exam, self.questions[position], given, numbering)
+
+    def facts(self, numbering: Numbering = "universal") -> list[str]:
+        """What the task needs and the chart does not draw."""
+        if self.task.name in ("ppc", "tpc"):
+            return _unrecorded(self.exam)
+        exam = self.exam
+        if self.task.name == "risk":
+            return [risk_factors(exam), f"Abutments: {_teeth(exam.abutment > 0, numbering)}"]
+        lost = lost_teeth(exam) & (exam.loss_reason == _TO_PERIODONTITIS)
+        bleeding = bleeding_share(exam)[0]
+        defects = _teeth(exam.vertical_defect_mm >= 3, numbering)
+        return [
+            risk_factors(exam),
+            f"Sites that bleed: {per_cent(bleeding) if bleeding >= 0 else 'not recorded'}",
+            f"Lost to periodontitis: {_teeth(lost, numbering)}",
+            f"Vertical defects of 3 mm or more: {defects}",
+        ]
+
+
+def anonymous(exams: Exams) -> Exams:
+    """The findings and risk factors alone: no name, number, date, note or drawn class."""
+    info = exams.info[[column for column in RISK_FACTORS if column in exams.info]]
+    if "age" in info:
+        # An exact age can give a birthday away, and a very high one a person.
+        info = info.assign(age=np.minimum(np.floor(exams.number("age")), _OLDEST))
+    findings = {name: getattr(exams, name) for name in FINDINGS if exams.recorded(name)}
+    return Exams.build(exams.status, info, **findings)
+
+
+def risk_factors(exam: Exams) -> str:
+    age, daily, diabetes, hba1c = (
+        exam.number(column)[0] for column in ("age", "cigarettes_per_day", "diabetes", "hba1c")
+    )
+    smoking = exam.text("smoking")[0]
+    words = [
+        f"Age {age:.0f}" if age >= 0 else "Age not recorded",
+        exam.text("sex")[0],
+        f"smoking: {smoking or 'not recorded'}" + f", {daily:g} a day" * bool(daily > 0),
+        f"diabetes: { {0: 'no', 1: 'yes'}.get(diabetes, 'not recorded') }",
+        f"HbA1c {hba1c:g}%" if hba1c > 0 else "",
+    ]
+    return " · ".join(filter(None, words))
+
+
+def _teeth(marked: np.ndarray, numbering: Numbering) -> str:
+    return teeth_named(marked[0], numbering, most=32) if marked.any() else "none recorded"
+
+
+def _unrecorded(exam: Exams) -> list[str]:
+    lacking = (ppc_items(exam)[0] == MISSING).all(axis=1)
+    words = [INDEX_WORDS[index] for index, lacks in zip(INDICES, lacking, strict=True) if lacks]
+    return [f"Not recorded: {listed(words)}"] if words else []

@@ -1,0 +1,141 @@
+"""The JSON files of a seminar: a set, a lecturer's key, and a student's results.
+
+Each names its set, by the link's token or with the charts themselves, and so stands alone.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from periolens.errors import InputError
+from periolens.records.codec import decode, encode
+from periolens.teaching.cases import Case, anonymous
+from periolens.teaching.links import open_token, token_of
+from periolens.teaching.practice import SURENESS, Response
+from periolens.teaching.sets import MOST_CASES, CaseSet, KeyChanges
+from periolens.teaching.tasks import TASKS
+
+FORMAT = "periolens teaching"
+VERSION = 1
+LARGEST_FILE_MB = 2
+LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Results:
+    """One student's responses to the first cases of a set. `sitting` tells a second copy."""
+
+    student: str
+    sitting: str
+    responses: tuple[Response, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TeachingFile:
+    """A set, with the lecturer's `key` or a student's `results`, or neither."""
+
+    case_set: CaseSet
+    key: KeyChanges | None = None
+    results: Results | None = None
+
+    def to_json(self) -> str:
+        saved: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+        if self.key is not None:
+            saved["key"] = [[*place, answers] for place, answers in sorted(self.key.items())]
+        if self.results is not None:
+            saved["student"], saved["sitting"] = self.results.student, self.results.sitting
+            saved["responses"] = [[each.answers, each.sure] for each in self.results.responses]
+        return json.dumps(saved | {"set": _saved_set(self.case_set)})
+
+
+@dataclass
+class Reader:
+    """Reads files, and builds a set only once however many of them name it."""
+
+    _sets: dict[str, CaseSet] = field(default_factory=dict)
+
+    def read(self, data: bytes, name: str) -> TeachingFile:
+        if len(data) > LARGEST_FILE_MB * 2**20:
+            raise InputError(f"{name} is over {LARGEST_FILE_MB} MB, so it is no set or results.")
+        try:
+            return self._read(json.loads(data))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise InputError(
+                f"{name} is damaged, or is not a set, a key or results from Periolens. "
+                "Download it again, and do not edit it."
+            ) from None
+
+    def _read(self, saved: Any) -> TeachingFile:
+        _require(saved["format"] == FORMAT)
+        if saved["version"] != VERSION:
+            raise InputError("It is from another version of Periolens.")
+        identity = json.dumps(saved["set"])
+        if identity not in self._sets:
+            self._sets[identity] = _set(saved["set"])
+        case_set = self._sets[identity]
+        return TeachingFile(
+            case_set,
+            _key(saved["key"], case_set) if "key" in saved else None,
+            _results(saved, case_set) if "responses" in saved else None,
+        )
+
+
+def _saved_set(case_set: CaseSet) -> str | dict[str, Any]:
+    return token_of(case_set) or {
+        "task": case_set.cases[0].task.name,
+        "gives_feedback": case_set.gives_feedback,
+        "cases": [
+            {"simulated": case.is_simulated, "teeth": case.teeth, "chart": encode(case.exam)}
+            for case in case_set.cases
+        ],
+    }
+
+
+def _set(saved: Any) -> CaseSet:
+    if isinstance(saved, str):
+        return open_token(saved)
+    task, cases = TASKS[saved["task"]], []
+    _require(1 <= len(saved["cases"]) <= MOST_CASES)
+    for entry in saved["cases"]:
+        exam, teeth = anonymous(decode(entry["chart"])), tuple(entry["teeth"])
+        _require(all(_is_position(tooth, 32) for tooth in teeth) and len(set(teeth)) == len(teeth))
+        _require(task.can_ask(exam, teeth))
+        cases.append(Case(task, exam, bool(entry["simulated"]), teeth))
+    return CaseSet(tuple(cases), bool(saved["gives_feedback"]))
+
+
+def _key(saved: Any, case_set: CaseSet) -> KeyChanges:
+    changes = {}
+    for at, position, answers in saved:
+        _require(_is_position(at, len(case_set.cases)))
+        questions = case_set.cases[at].questions
+        _require(_is_position(position, len(questions)))
+        _require(bool(answers) and set(answers) <= set(questions[position].options))
+        changes[at, position] = tuple(dict.fromkeys(answers))
+    return changes
+
+
+def _results(saved: Mapping[str, Any], case_set: CaseSet) -> Results:
+    student, sitting = saved["student"], saved["sitting"]
+    for text in (student, sitting):
+        # Encoding refuses a lone surrogate, which no page or file could show.
+        _require(isinstance(text, str) and len(text.encode().decode()) <= LONGEST_NAME)
+    responses = tuple(Response(tuple(answers), sure) for answers, sure in saved["responses"])
+    _require(1 <= len(responses) <= len(case_set.cases))
+    for case, response in zip(case_set.cases, responses, strict=False):
+        _require(_is_position(response.sure, len(SURENESS)))
+        pairs = zip(case.questions, response.answers, strict=True)
+        _require(all(given in question.options for question, given in pairs))
+    return Results(student, sitting, responses)
+
+
+def _is_position(value: Any, length: int) -> bool:
+    return type(value) is int and 0 <= value < length
+
+
+def _require(holds: bool) -> None:
+    if not holds:
+        raise ValueError
