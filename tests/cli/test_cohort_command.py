@@ -1,3 +1,6 @@
+import re
+
+import pandas as pd
 import pytest
 
 from periolens.exam import Exams
@@ -49,3 +52,25 @@ def test_bad_input_leaves_no_report(cli, file, tmp_path, arguments, message):
     assert (done.status, done.out) == (2, "")
     assert message in done.err
     assert not (tmp_path / "report.html").exists()
+
+
+def test_the_report_counts_the_exams_that_were_skipped(cli, file, tmp_path):
+    table = pd.read_csv(file)
+    table.loc[1, "pd_mb"] = 77
+    table.to_csv(file, index=False)
+    assert cli("cohort", file, "--skip-bad", "-o", tmp_path / "report.html").status == 0
+    assert "<li>Left out 1 exam" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("kind", [healthy, toothless])
+@pytest.mark.parametrize("design", [[], ["--weight", "w"]])
+def test_one_exam_gives_blanks_and_never_nan(cli, tmp_path, kind, design):
+    exams = Exams.concat([kind(patient="a", age=50, w=2, visit=visit) for visit in "12"])
+    write_table(to_tooth_table(exams), file := tmp_path / "one.csv")
+    done = cli("cohort", file, *design)
+    assert (done.status, "nan" in done.out) == (0, False)
+    assert cli("cohort", file, *design, "-o", tmp_path / "report.html").status == 0
+    assert not re.search(
+        r"\bnan\b", (tmp_path / "report.html").read_text("utf-8").rpartition("</head>")[2]
+    )

@@ -31,6 +31,7 @@ Kind = Literal["PPC", "TPC"]
 MOST_CLASSES = 12
 FEWEST_PER_CLASS = 10
 MOST_NAME_LENGTH = 60
+NEAR = 0.75
 NEVER_RECORDED = "assumed: not recorded in this cohort, so it is the same in every class"
 
 _ITEMS = {
@@ -117,18 +118,26 @@ def _derived(fit: Fit, shipped: PersonModel | ToothModel) -> Derived:
     is_person = isinstance(shipped, PersonModel)
     source = f"fitted to {sample.n:,.0f} {'mouths' if is_person else 'teeth'}"
     sources = np.where(sample.seen.any(axis=1), source, NEVER_RECORDED)
-    # Numbers, and no name such as "Health": these are not the paper's classes.
-    names = [*(f"near {letter}" for letter in shipped.letters), "unmatched"]
     model = type(shipped)(
         name="Unnamed",
         letters=tuple(str(number) for number in range(1, k + 1)),
-        class_names=tuple(names[at] for at in nearest[order]),
+        class_names=tuple(_class_name(row, shipped.letters) for row in crossing[order]),
         shares=shares[order],
         probabilities=chances[order, :, 1].reshape(k, -1, 32) if is_person else chances[order],
         sources=sources.reshape(-1, 32 if is_person else 1),
         share_sources=(source,) * k,
     )
     return Derived(model, fit, crossing[order], np.nanmin(ratio(surety, crossing.sum(axis=1))))
+
+
+def _class_name(members: np.ndarray, letters: Sequence[str]) -> str:
+    """Never a name such as "Health": these are not the paper's classes."""
+    first, second = np.argsort(-members, stable=True)[:2]
+    if not members.any():
+        return "unmatched"
+    if members[first] >= NEAR * members.sum():
+        return f"near {letters[first]}"
+    return f"mixed {letters[first]}/{letters[second]}"
 
 
 def _smoothed(fit: Fit) -> tuple[np.ndarray, np.ndarray]:
@@ -175,9 +184,8 @@ def match_table(derived: Derived) -> Table:
     shipped = shipped_person_model() if is_person else shipped_tooth_model()
     rows = crossed_rows(class_titles(derived.model), derived.crossing)
     notes = [
-        "Each of your classes is named for the shipped class that holds most of its "
-        f"{'mouths' if is_person else 'teeth'}. It is not that class, and what the paper says of "
-        "that class does not apply to it."
+        f"A class of yours is “near” a shipped class that holds {NEAR:.0%} of it, and otherwise "
+        "“mixed”. It is not that class, and what the paper says of that class does not apply."
     ]
     notes += ["Counts are weighted."] * derived.fit.sample.survey
     title = "Your classes against the shipped ones"

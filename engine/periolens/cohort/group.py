@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from periolens.assessment.caveats import NO_CLASS
+from periolens.assessment.caveats import NO_CLASS, Caveat
 from periolens.assessment.wording import listed
 from periolens.cohort.covariates import Condition
 from periolens.cohort.study import Study
@@ -30,6 +30,7 @@ INDEX_NAMES = {
     "gi": "gingival index",
     "plaque": "plaque",
 }
+_COUNTED = (*NO_CLASS, Caveat.NAMED_FOR_GI, Caveat.UNDER_30)
 
 
 def index_names(marked: np.ndarray) -> str:
@@ -97,8 +98,12 @@ class Group:
         return len(np.unique(self.study.patient[self.rows]))
 
     @property
+    def is_simulated(self) -> bool:
+        return bool(self.study.simulated[self.rows].all())
+
+    @property
     def headline(self) -> str:
-        said = f"{len(self):,} {'simulated ' * self.study.is_simulated}exam{'s' * (len(self) > 1)}"
+        said = f"{len(self):,} {'simulated ' * self.is_simulated}exam{'s' * (len(self) > 1)}"
         if len(self) > self.n_patients:
             said += f" of {self.n_patients:,} patients"
         if self.conditions:
@@ -132,10 +137,12 @@ class Group:
 
     def _of_exams(self) -> list[str]:
         scores, shares = self.study.scores, self.index_shares
-        unclassed = Counter({why: int(scores.has(why)[self.rows].sum()) for why in NO_CLASS})
-        said = [f"{why.value} ({n:,} of the exams)." for why, n in (+unclassed).items()]
+        counts = Counter({why: int(scores.has(why)[self.rows].sum()) for why in _COUNTED})
+        said = [f"{why.value} ({n:,} of the exams)." for why, n in (+counts).items()]
         if n_provisional := (scores.provisional[self.rows] & (self.ppc >= 0)).sum():
             said.append(f"Provisional, as the exam is incomplete: {n_provisional:,}.")
+        if (n_simulated := self.study.simulated[self.rows].sum()) and not self.is_simulated:
+            said.append(f"Simulated exams among them: {n_simulated:,}.")
         if (shares == 0).any():
             said.append(f"Not recorded: {index_names(shares == 0)}.")
         if (partly := (shares > 0) & (shares < 1)).any():

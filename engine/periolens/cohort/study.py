@@ -88,9 +88,9 @@ class Study:
     def model(self) -> PersonModel:
         return self.scores.model
 
-    @property
-    def is_simulated(self) -> bool:
-        return "simulated_class" in self.exams.info
+    @cached_property
+    def simulated(self) -> np.ndarray:
+        return np.asarray(self.exams.text("simulated_class") != "")
 
     @cached_property
     def covariates(self) -> dict[str, Covariate]:

@@ -13,7 +13,12 @@ from periolens.cohort.layout import class_titles
 from periolens.cohort.tables import class_shares
 from periolens.cohort.teeth import item_frequencies, tooth_class_frequencies, tooth_class_mix
 from periolens.exam.teeth import PALETTE, Numbering
-from periolens.figures.class_profiles import class_panels, index_panels, model_footer
+from periolens.figures.class_profiles import (
+    class_panels,
+    index_panels,
+    model_footer,
+    tooth_item_heatmap,
+)
 from periolens.figures.heatmaps import Panel, arch_heatmap
 from periolens.figures.style import label, new_figure
 from periolens.profiles.items import INDEX_LABELS, INDICES
@@ -101,6 +106,7 @@ def responses_figure(
         else:
             note = "; ".join(filter(None, ("model", expected.note)))
             panels += [observed, replace(expected, note=note)]
+    panels.sort(key=lambda panel: bool(np.isnan(panel.values).all()))
     shown = "observed minus model, in points" if difference else "per cent with each finding"
     stars = _FEW if difference else f"{_FEW[:-1]} or, in the model, borrowed or assumed."
     return arch_heatmap(
@@ -136,7 +142,7 @@ def two_groups_figure(pair: TwoGroups, numbering: Numbering = "universal") -> go
         )
         for row in np.flatnonzero(pair.shared)
     ]
-    simulated = "Simulated exams." * pair.groups[0].study.is_simulated
+    simulated = "Simulated exams." * pair.groups[0].is_simulated
     return arch_heatmap(
         panels,
         title=f"({pair.labels[0]}) minus ({pair.labels[1]}), in points",
@@ -152,6 +158,16 @@ def derived_figure(model: PersonModel, index: str, numbering: Numbering = "unive
     return arch_heatmap(panels, title=title, footer=model_footer(model), numbering=numbering)
 
 
+def derived_tooth_figure(model: ToothModel) -> go.Figure:
+    figure = tooth_item_heatmap(model)
+    cells = figure.data[0]
+    # In a derived model, only the items that were never recorded are starred.
+    is_filler = np.strings.endswith(np.array(cells.text), "*")
+    text = np.where(is_filler, "not recorded", cells.text).tolist()
+    cells.update(z=np.where(is_filler, 0, cells.z), text=text, hovertemplate=None, hoverinfo="skip")
+    return figure
+
+
 def _without_fillers(panel: Panel) -> Panel:
     return replace(panel, values=np.where(panel.sources == NEVER_RECORDED, np.nan, panel.values))
 
@@ -162,7 +178,7 @@ def _class_heading(group: Group, ppc: int) -> str:
 
 def _origin(group: Group, model: PersonModel | ToothModel) -> str:
     """What a figure must still say once it is saved as an image."""
-    said = ["Simulated exams."] * group.study.is_simulated
+    said = ["Simulated exams."] * group.is_simulated
     said += ["Survey-weighted."] * bool(group.sampling.weight)
     return " ".join([*said, f"Model: {model.name}."])
 

@@ -52,7 +52,7 @@ def cohort_report(
         + "".join(_html(part, f"figure-{n}-{m}") for m, part in enumerate(parts))
         for n, (title, parts) in enumerate(sections)
     )
-    facts = "".join(f"<li>{escape(fact)}</li>" for fact in group.facts())
+    facts = "".join(f"<li>{escape(fact)}</li>" for fact in [*group.facts(), *_reading(group)])
     scores = group.study.scores
     origin = (
         f"Periolens {version('periolens')}. PPC: {model_label(scores.model)}. "
@@ -68,6 +68,14 @@ def cohort_report(
         f"<h1>Cohort report: {escape(group.headline)}</h1><ul>{facts}</ul><nav>{links}</nav>"
         f"{body}<footer><p>{escape(origin)}</p></footer></body></html>"
     )
+
+
+def _reading(group: Group) -> list[str]:
+    """The reader's notices, but for those about one file, whose name may be a patient's."""
+    notices = group.study.exams.notices
+    said = [text for text in notices if text.startswith(("Left out", "NHANES:", "Open Dental:"))]
+    n_others = len(notices) - len(said)
+    return said + [f"Other notes made on reading, not repeated here: {n_others}."] * bool(n_others)
 
 
 def _sections(

@@ -10,10 +10,12 @@ from periolens.cohort.group import select
 from periolens.cohort.study import Study
 from periolens.errors import InputError
 from periolens.exam import Exams
+from periolens.figures import cohort as figures
 from periolens.profiles.items import INDICES, ppc_items, tpc_items
 from periolens.profiles.model import RECONSTRUCTION
 from periolens.profiles.simulate import simulate
 from tests.engine.cohort.cohorts import group_of, healthy, severe
+from tests.mouths import TEETH, mouth, without
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +47,8 @@ def test_the_classes_that_were_drawn_are_found_and_matched(found):
 def test_an_index_that_was_never_recorded_moves_nothing(found, group, whole):
     (teeth,) = derive.derive(derive.sample_of(group, "TPC"), [3], n_starts=2)
     for model, items in ((found[1].model, ppc_items), (teeth.model, tpc_items)):
-        with_gi, without = (model.posterior(items(whole, left)) for left in ((), ("gi",)))
-        np.testing.assert_allclose(with_gi, without, atol=1e-12)
+        with_gi, lacking = (model.posterior(items(whole, left)) for left in ((), ("gi",)))
+        np.testing.assert_allclose(with_gi, lacking, atol=1e-12)
         assert model.usual_source("gi") == derive.NEVER_RECORDED
         assert model.usual_source("bop").startswith("fitted to")
 
@@ -89,3 +91,21 @@ def test_survey_weights_reach_the_fit():
 def test_too_few_mouths_are_refused():
     with pytest.raises(InputError, match="at least 70 mouths, and there are 2"):
         derive.derive(derive.sample_of(group_of(healthy(), severe()), "PPC"))
+
+
+def test_a_class_that_straddles_two_shipped_ones_says_so():
+    few_teeth = mouth(status=without(*TEETH[:18], *TEETH[24:]))
+    group = group_of(*[healthy()] * 18, *[few_teeth] * 12, *[severe()] * 30)
+    (derived,) = derive.derive(derive.sample_of(group, "PPC"), [2], n_starts=4)
+    assert derived.model.class_names == ("mixed A/F", "near G")
+
+
+def test_figures_show_no_number_for_what_was_never_recorded(found, group):
+    assert "gi" not in derive.fitted_indices(found[1].model)
+    assert np.isnan(figures.derived_figure(found[1].model, "gi").data[0].z).all()
+    (teeth,) = derive.derive(derive.sample_of(group, "TPC"))
+    cells = figures.derived_tooth_figure(teeth.model).data[0]
+    assert set(cells.text[cells.y.index("Gingival index ≥ 1")]) == {"not recorded"}
+    assert cells.text[cells.y.index("Plaque index ≥ 1")][0].isdigit()
+    titles = figures.responses_figure(group, 0).layout.yaxis.ticktext
+    assert titles[-1] == "<b>Gingival index ≥ 1</b><br><i>not recorded</i>"

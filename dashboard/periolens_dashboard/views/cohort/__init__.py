@@ -43,6 +43,7 @@ def show() -> None:
         st.title("Cohort", width="content", anchor=False)
         chosen = source.ask_source()
         st.space("stretch")
+        model_picker()
     with st.container():
         loaded = source.load(chosen)
         if loaded is None:
@@ -50,7 +51,6 @@ def show() -> None:
         study = loaded.study()
     with bar:
         conditions, sampling = ask_filters(loaded, study), ask_sampling(loaded, study)
-        model_picker()
         beside = ask_paper(loaded, study)
     view = View(loaded, select(study, conditions, sampling), beside)
     with bar:

@@ -6,8 +6,7 @@ import streamlit as st
 
 from periolens.cohort import derive
 from periolens.cohort.derive import Derived, Kind
-from periolens.figures.class_profiles import tooth_item_heatmap
-from periolens.figures.cohort import derived_figure
+from periolens.figures.cohort import derived_figure, derived_tooth_figure
 from periolens.profiles.items import INDEX_LABELS
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens_dashboard import state
@@ -74,7 +73,7 @@ def _ask_fit(view: View) -> None:
         if st.button("Derive classes", type="primary"):
             group = view.group
             start_job(_JOB, partial(derive.derive, derive.sample_of(group, kind), counts))
-            st.session_state["cohort:fitted-to"] = group.headline, group.study.is_simulated
+            st.session_state["cohort:fitted-to"] = group.headline, group.is_simulated
 
 
 def _ask_count(found: list[Derived]) -> Derived:
@@ -87,9 +86,7 @@ def _ask_count(found: list[Derived]) -> Derived:
 
 def _show_classes(model: PersonModel | ToothModel) -> None:
     if isinstance(model, ToothModel):
-        show_figure(tooth_item_heatmap(model), "own-tooth-classes")
-        if (model.sources == derive.NEVER_RECORDED).any():
-            st.caption("\\* Not recorded in this cohort: a filler, the same in every class.")
+        show_figure(derived_tooth_figure(model), "own-tooth-classes")
         return
     recorded = derive.fitted_indices(model)
     index = st.selectbox("Index", recorded, format_func=INDEX_LABELS.__getitem__, width=280)

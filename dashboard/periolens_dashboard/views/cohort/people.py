@@ -54,6 +54,7 @@ def people(view: View) -> None:
     clicked = st.dataframe(
         table,
         hide_index=True,
+        width="content",
         height=430,
         placeholder="",
         column_config={name: st.column_config.Column(width=px) for name, px in _WIDTHS.items()},

@@ -9,12 +9,14 @@ from uuid import uuid4
 
 import streamlit as st
 
+from periolens.assessment.wording import counted
 from periolens.cohort.covariates import Condition
 from periolens.cohort.example import example_cohort
 from periolens.cohort.study import Study
 from periolens.exam import Exams
 from periolens.progress import Progress
 from periolens_dashboard import state
+from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.uploads import upload_exams
 
 if TYPE_CHECKING:
@@ -105,27 +107,33 @@ def _example(today: dt.date) -> Exams:
 def _uploaded() -> Loaded | None:
     """The uploader empties when the page is left, as for a person's chart; the cohort stays."""
     had_files = st.session_state.get("cohort:had-files") and _UPLOAD in st.session_state
-    with st.expander("Files", expanded=_kept(FILES) is None):
+    earlier = _kept(FILES)
+    n_notes = len(earlier.exams.notices) if earlier else 0
+    title = "Files" + f": **{counted(n_notes, 'note')} on how they were read**" * bool(n_notes)
+    with st.expander(title, expanded=earlier is None):
         exams = upload_exams("Exams, or the tables of NHANES or Open Dental", _UPLOAD)
         has_files = st.session_state["cohort:had-files"] = bool(st.session_state.get(_UPLOAD))
         if exams is not None:
-            is_new = _kept(FILES) is None
-            loaded = _keep(FILES, exams)
-            if is_new:
+            if _keep(FILES, exams) is not earlier:
                 st.rerun()
-            return loaded
-        if (has_files or had_files) and _kept(FILES):
+        elif earlier and (has_files or had_files):
             _forget(FILES)
             st.rerun()
-        if _kept(FILES):
+        elif earlier:
+            for notice in earlier.exams.notices:
+                st.caption(plain(notice))
             st.button("Close the files read earlier", on_click=_forget, args=(FILES,))
-    return _kept(FILES)
+    return earlier
 
 
-def _from_records() -> Loaded:
+def _from_records() -> Loaded | None:
     """Read again on every return to the page, since a visit may have been charted meanwhile."""
     from periolens.cohort.practice import Practice
+    from periolens.records.patients import find_patients
 
+    if not find_patients(state.records(), limit=1):
+        st.info("The records are empty. Once visits are saved, this lists who is in which class.")
+        return None
     # A widget's state is gone once the page has been left.
     has_returned = _HERE not in st.session_state
     is_asked = st.button(
