@@ -30,6 +30,25 @@ def own_data_folder(tmp_path, monkeypatch):
     monkeypatch.delenv("PERIOLENS_DATABASE_URL", raising=False)
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres import Postgres, postgres_programs
+
+    if postgres_programs() is None:
+        pytest.skip("needs PostgreSQL's server programs (initdb and pg_ctl)")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def each_database(request, monkeypatch):
+    """Runs a test once with the records in each kind of database."""
+    if request.param == "postgresql":
+        address = request.getfixturevalue("postgres").new_database()
+        monkeypatch.setenv("PERIOLENS_DATABASE_URL", address)
+    return request.param
+
+
 @dataclass
 class Outcome:
     status: int

@@ -1,6 +1,7 @@
 """What every page shares in one browser tab: the open chart, the numbering and the models."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -30,19 +31,40 @@ def keeps_records() -> bool:
 def records() -> "Records":
     if not keeps_records():
         raise InputError("This server keeps no records.")
-    return _records(os.environ.get("PERIOLENS_HOME"))
+    from periolens.records.access import used_by
+
+    shared = _records(os.environ.get("PERIOLENS_HOME"), os.environ.get("PERIOLENS_DATABASE_URL"))
+    return used_by(shared, str(st.user.get("email") or ""))
 
 
 @st.cache_resource(show_spinner=False)
-def _records(home: str | None) -> "Records":
+def _records(*whereabouts: str | None) -> "Records":
     from periolens.records.database import open_records
 
     return open_records()
 
 
 def user_name() -> str:
-    """Who is logged in, if anyone is."""
-    return str(st.user.get("name") or st.user.get("email") or "")
+    """Who is logged in, if anyone is. Only the address is sure to be theirs alone."""
+    name, email = st.user.get("name"), st.user.get("email")
+    return f"{name} ({email})" if name and email and name != email else str(email or "")
+
+
+def logged_export(make: Callable[[], bytes]) -> Callable[[], bytes]:
+    """`make`, entered in the access log as an export of the open visit whenever it is called."""
+    visit = open_visit()
+    if visit is None:
+        return make
+    from periolens.records.access import log_access
+
+    # Looked up now, as a download is made in a thread that knows no session.
+    theirs = records()
+
+    def log_and_make() -> bytes:
+        log_access(theirs, "exported", visit.patient.chart_number, f"visit of {visit.date}")
+        return make()
+
+    return log_and_make
 
 
 @dataclass(eq=False)
@@ -76,6 +98,11 @@ def open_chart() -> OpenChart:
 def put_on_chart(chart: OpenChart) -> None:
     """Open a chart. Typed work that is in no record is set aside, to be gone back to."""
     leaving = open_chart()
+    if chart.visit and chart.visit.id != (leaving.visit and leaving.visit.id):
+        from periolens.records.access import log_access
+
+        number = chart.visit.patient.chart_number
+        log_access(records(), "opened visit", number, str(chart.visit.date))
     if leaving.visit is None and leaving.step > 0:
         st.session_state["set_aside"] = leaving
     if set_aside() is chart:

@@ -1,7 +1,7 @@
 """A light stand-in for a browser tab: it speaks Streamlit's protocol over the websocket."""
 
 import json
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -28,15 +28,16 @@ class Visitor:
     def __init__(self, url, page="", **options):
         self.page, self.values, self.elements = page, {}, []
         address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
-        self.socket = connect(
-            address, proxy=None, max_size=None, open_timeout=PATIENCE_S, **options
+        self._opened = ExitStack()
+        self.socket = self._opened.enter_context(
+            connect(address, proxy=None, max_size=None, open_timeout=PATIENCE_S, **options)
         )
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        self.socket.close()
+        self._opened.close()
 
     def run(self, *triggers):
         self.ask(*triggers)
@@ -89,8 +90,7 @@ class Chair(Visitor):
     def open(self, visit_id):
         self.run()
         self._carry({"resume": {"visit": visit_id}})
-        self.opened = self.run().chart
-        self.step = 0
+        self.opened, self.step = self.run().chart, 0
         return self
 
     @property

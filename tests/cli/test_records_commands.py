@@ -29,6 +29,7 @@ def exported(cli, *options):
     return table[table.tooth == 1][["patient", "date", "pd_b", "visit_kind"]].to_numpy().tolist()
 
 
+@pytest.mark.usefixtures("each_database")
 def test_importing_twice_adds_nothing_and_overwrites_nothing(cli, clinic, tmp_path):
     assert "Patients added: 2. Visits added: 3." in cli("import", clinic).err
     assert "Visits added: 0. Already in the records: 3." in cli("import", clinic).err
@@ -57,6 +58,7 @@ def test_an_export_has_no_names_and_rebuilds_the_visits(cli, clinic, tmp_path, m
     assert cli("export").out == before
 
 
+@pytest.mark.usefixtures("each_database")
 def test_an_import_is_all_or_nothing(cli, tmp_path):
     late = write_exams(tmp_path / "late.csv", ("1", "2024-01-01", 3), ("2", "2099-01-01", 3))
     assert "future" in cli("import", late).err
@@ -72,6 +74,7 @@ def test_an_exam_without_patient_or_date_needs_them_named(cli, tmp_path):
     assert exported(cli) == [["5", "2024-02-03", 4, "baseline"]]
 
 
+@pytest.mark.usefixtures("each_database")
 def test_open_dental_tables_are_imported(cli, tmp_path):
     exams, measures = tmp_path / "perioexam.csv", tmp_path / "periomeasure.csv"
     exams.write_text("PerioExamNum,PatNum,ExamDate\n1,42,2024-02-03\n")
@@ -108,6 +111,7 @@ def test_backup_and_restore(cli, clinic, tmp_path):
     assert exported(cli) == before
 
 
+@pytest.mark.usefixtures("each_database")
 def test_a_bad_backup_changes_nothing(cli, clinic, tmp_path):
     cli("import", clinic)
     before = exported(cli)

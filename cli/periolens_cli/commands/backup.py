@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from periolens_cli.output import notice
+from periolens_cli.records import log_copying
 
 
 def run(
@@ -20,3 +21,4 @@ def run(
     if target.is_dir():
         target /= f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
     notice(f"Patients backed up to {target}: {back_up(target):,}. The file is not encrypted.")
+    log_copying("backed up")

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from periolens_cli.output import progress_bar
+from periolens_cli.records import open_as_user
 
 
 def run(
@@ -16,10 +17,9 @@ def run(
     """Write the patient records as a tooth table, with chart numbers and without names."""
     from periolens.formats.tooth_table import to_tooth_table
     from periolens.formats.write import check_table_path, write_table
-    from periolens.records.database import open_records
     from periolens.records.exchange import export_exams
 
     check_table_path(output)
     with progress_bar() as progress:
-        exams = export_exams(open_records(), patient, progress)
+        exams = export_exams(open_as_user(), patient, progress)
     write_table(to_tooth_table(exams, numbering), output)

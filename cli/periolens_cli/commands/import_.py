@@ -5,6 +5,7 @@ import typer
 
 from periolens_cli.output import notice, progress_bar
 from periolens_cli.reading import ExamFiles, reads_exams
+from periolens_cli.records import open_as_user
 
 
 @reads_exams
@@ -17,10 +18,9 @@ def run(
     ] = None,
 ) -> None:
     """Add the exams in files to the patient records. Nothing is added twice or overwritten."""
-    from periolens.records.database import open_records
     from periolens.records.exchange import import_exams
 
     exams, day = files.read(), date.date() if date else None
     with progress_bar() as progress:
-        outcome = import_exams(open_records(), exams, patient=patient, date=day, progress=progress)
+        outcome = import_exams(open_as_user(), exams, patient=patient, date=day, progress=progress)
     notice(str(outcome))

@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from periolens_cli.output import notice
+from periolens_cli.records import log_copying
 
 
 def run(
@@ -17,5 +18,6 @@ def run(
 
     count, kept = restore(file, replace=replace)
     notice(f"Patients restored: {count:,}.")
+    log_copying("restored")
     if kept:
         notice(f"The records they replace are in {kept}. Delete it once you have checked them.")

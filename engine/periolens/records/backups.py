@@ -1,5 +1,7 @@
-"""Copies of the whole records, and going back to one."""
+"""Copies of the whole records, and going back to one. A backup is always an SQLite file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,8 +9,11 @@ import sqlalchemy as sa
 
 from periolens.errors import InputError
 from periolens.records.database import UnavailableError, now, open_records, transaction
-from periolens.records.schema import patients
-from periolens.records.sqlite import copy_database, has_version_table, records_file
+from periolens.records.postgresql import configured_address
+from periolens.records.schema import accesses, metadata, patients
+from periolens.records.sqlite import copy_database, data_folder, has_version_table, records_file
+
+_ROWS_AT_ONCE = 500
 
 
 def back_up(target: Path) -> int:
@@ -17,50 +22,78 @@ def back_up(target: Path) -> int:
         raise InputError(f"{target} exists, and a backup overwrites nothing. Choose another name.")
     if not target.parent.is_dir():
         raise InputError(f"{target} cannot be written: there is no folder {target.parent}.")
-    count = _count_patients(records_file())
+    count = _count_patients()
     with TemporaryDirectory(dir=target.parent) as folder:
         draft = Path(folder) / "backup"
         draft.touch(0o600)
-        copy_database(records_file(), draft)
+        if configured_address():
+            _copy_rows(source=None, target=draft)
+        else:
+            copy_database(records_file(), draft)
         draft.replace(target)
     return count
 
 
 def restore(backup: Path, *, replace: bool = False) -> tuple[int, Path | None]:
-    """Make a backup the records. Returns its number of patients, and where the old ones went."""
+    """Make a backup the records. Returns its number of patients, and where the old ones went.
+
+    The access log is not turned back: it gains the backup's entries, and keeps its own.
+    """
     if not (backup.is_file() and has_version_table(backup)):
         raise InputError(f"{backup} is not a Periolens backup. The records were left as they are.")
-    current = records_file()
-    with TemporaryDirectory(dir=current.parent) as folder:
+    with TemporaryDirectory(dir=data_folder()) as folder:
         # Checked and migrated as a copy, so that a fault harms neither the backup nor the records.
         trial = Path(folder) / "restored"
         copy_database(backup, trial)
         count = _count_patients(trial)
-        kept = _set_aside(current, replace)
-        copy_database(trial, records_file())
+        kept = _set_aside(replace)
+        _copy_rows(source=trial, target=None)
     return count, kept
 
 
-def _set_aside(current: Path, replace: bool) -> Path | None:
+def _set_aside(replace: bool) -> Path | None:
     try:
-        count = _count_patients(current)
+        count = _count_patients()
     except UnavailableError:
+        if configured_address():
+            raise
         count = None
     if count == 0:
         return None
     if not replace:
         held = "cannot be read" if count is None else f"are not empty (patients: {count:,})"
         raise InputError(f"The present records {held}. Add --replace to set them aside.")
-    kept = current.with_name(f"before-restore-{now():%Y%m%d-%H%M%S-%f}.sqlite")
+    kept = data_folder() / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.sqlite"
     if count is None:
-        return current.rename(kept)
+        return records_file().rename(kept)
     back_up(kept)
     return kept
 
 
-def _count_patients(path: Path) -> int:
+def _copy_rows(source: Path | None, target: Path | None) -> None:
+    """One moment of the source, into the target whole or not at all. None is the records in use."""
+    with _opened(source) as reading, _opened(target, writes=True) as writing:
+        writing.execute(patients.delete())
+        logged = set(writing.scalars(sa.select(accesses.c.id)))
+        for table in metadata.sorted_tables:
+            found = reading.execute(table.select().execution_options(yield_per=_ROWS_AT_ONCE))
+            for batch in found.partitions():
+                if rows := [
+                    row._asdict() for row in batch if getattr(row, "id", None) not in logged
+                ]:
+                    writing.execute(table.insert(), rows)
+
+
+def _count_patients(path: Path | None = None) -> int:
+    with _opened(path) as connection:
+        return connection.execute(sa.select(sa.func.count()).select_from(patients)).scalar_one()
+
+
+@contextmanager
+def _opened(path: Path | None, *, writes: bool = False) -> Iterator[sa.Connection]:
     records = open_records(path)
-    with transaction(records) as connection:
-        count = connection.execute(sa.select(sa.func.count()).select_from(patients)).scalar_one()
-    records.dispose()
-    return count
+    try:
+        with transaction(records, writes=writes) as connection:
+            yield connection
+    finally:
+        records.dispose()

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from periolens.errors import InputError
 from periolens.records import schema
+from periolens.records.postgresql import configured_address, postgresql_engine
 from periolens.records.sqlite import records_file, sqlite_engine
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -21,8 +22,9 @@ class UnavailableError(InputError):
 
 
 def open_records(path: Path | None = None) -> Records:
-    """The records in the data folder, or those in the file at `path`."""
-    records = sqlite_engine(path or records_file())
+    """The records at `PERIOLENS_DATABASE_URL`, else in the data folder; or those at `path`."""
+    address = None if path else configured_address()
+    records = postgresql_engine(address) if address else sqlite_engine(path or records_file())
     try:
         if (version := _stored_version(records)) != schema.VERSION:
             _migrate(records, version)
@@ -41,12 +43,20 @@ def _stored_version(records: Records) -> str | None:
 
 
 @contextmanager
-def transaction(records: Records, *, writes: bool = False) -> Iterator[sa.Connection]:
+def transaction(
+    records: Records, *, writes: bool = False, one_row: bool = False
+) -> Iterator[sa.Connection]:
+    """Writers take turns. In PostgreSQL, one that only adds or locks `one_row` does not wait."""
+    options = {"writes": writes, "one_row": one_row}
     try:
-        with records.connect().execution_options(writes=writes) as connection, connection.begin():
+        with records.connect() as connection, connection.execution_options(**options).begin():
             yield connection
-    except sa.exc.DatabaseError as error:
-        raise UnavailableError(f"The records could not be used: {error.orig}.") from None
+    except sa.exc.DBAPIError as error:
+        # PostgreSQL's further lines may quote a patient's details.
+        cause = str(error.orig).partition("\n")[0].rstrip(".")
+        raise UnavailableError(f"The records could not be used: {cause}.") from None
+    except sa.exc.TimeoutError:
+        raise UnavailableError("The records could not be used: the database is busy.") from None
 
 
 def now() -> dt.datetime:

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.progress import Progress, silent
+from periolens.records.access import ALL_PATIENTS, insert_access, log_access
 from periolens.records.codec import Encoded, decode, encode
 from periolens.records.database import Records, transaction
 from periolens.records.entries import KINDS, Patient, Visit
@@ -67,6 +68,7 @@ def import_exams(
             theirs = [(dt.datetime.fromisoformat(dates[row]).date(), exams[row]) for row in rows]
             _import_patient(connection, number, theirs, outcome)
             progress((done + 1) / len(rows_of), "Adding patients")
+        insert_access(connection, "imported", detail=str(outcome))
     return outcome
 
 
@@ -148,6 +150,7 @@ def export_exams(
     if not exams:
         whose = "" if chart_number is None else f" under the chart number {chart_number}"
         raise InputError(f"The records hold no visit{whose}.")
+    log_access(records, "exported", chart_number or "", "" if chart_number else ALL_PATIENTS)
     return Exams.concat(exams)
 
 

@@ -9,6 +9,7 @@ from uuid import uuid4
 import sqlalchemy as sa
 
 from periolens.errors import InputError
+from periolens.records.access import insert_access
 from periolens.records.database import Records, now, transaction
 from periolens.records.entries import DeletedError, Patient
 from periolens.records.limits import SEXES
@@ -42,8 +43,10 @@ def insert_patient(connection: sa.Connection, patient: Patient) -> None:
 
 def update_patient(records: Records, patient: Patient) -> None:
     with transaction(records, writes=True) as connection:
-        read_patient(connection, patient.id)
+        before = read_patient(connection, patient.id).chart_number
         _check(connection, patient)
+        renumbered = "" if before == patient.chart_number else f"was {before}"
+        insert_access(connection, "edited patient", patient.chart_number, renumbered)
         connection.execute(patients.update().where(patients.c.id == patient.id), asdict(patient))
         connection.execute(search_words.delete().where(search_words.c.patient_id == patient.id))
         _index(connection, patient)
@@ -52,7 +55,9 @@ def update_patient(records: Records, patient: Patient) -> None:
 def delete_patient(records: Records, patient_id: str) -> None:
     """Remove the patient with every visit and signature, leaving no trace in the file."""
     with transaction(records, writes=True) as connection:
-        connection.execute(patients.delete().where(patients.c.id == patient_id))
+        removal = patients.delete().where(patients.c.id == patient_id)
+        for number in connection.scalars(removal.returning(patients.c.chart_number)).all():
+            insert_access(connection, "deleted patient", number)
 
 
 def get_patient(records: Records, patient_id: str) -> Patient:
@@ -73,7 +78,7 @@ def with_chart_number(connection: sa.Connection, chart_number: str) -> Patient |
 
 
 def mark_opened(records: Records, patient_id: str) -> None:
-    with transaction(records, writes=True) as connection:
+    with transaction(records, writes=True, one_row=True) as connection:
         connection.execute(
             patients.update().where(patients.c.id == patient_id), {"opened_at": now()}
         )
@@ -88,7 +93,10 @@ def find_patients(records: Records, text: str = "", *, limit: int = 12) -> list[
     query = _matching(words) if words else _PATIENTS.order_by(patients.c.opened_at.desc())
     found: dict[Patient, None] = {}
     # Rows come in the order of an index, so no more of them are read than are shown.
-    with transaction(records) as connection, connection.execute(query) as rows:
+    with (
+        transaction(records) as connection,
+        connection.execute(query, execution_options={"stream_results": True}) as rows,
+    ):
         for row in rows:
             found[Patient(*row)] = None
             if len(found) == limit:
@@ -112,7 +120,8 @@ def _matching(words: list[str]) -> sa.Executable:
 
 
 def _starts(table: sa.FromClause, prefix: str) -> sa.ColumnElement[bool]:
-    return table.c.word.between(prefix, prefix + "\U0010ffff")
+    # Not BETWEEN, within which PostgreSQL takes no collation.
+    return (table.c.word >= prefix) & (table.c.word <= prefix + "\U0010ffff")
 
 
 def _words(text: str) -> set[str]:
@@ -130,6 +139,8 @@ def _check(connection: sa.Connection, patient: Patient) -> None:
         raise InputError("A patient needs a chart number.")
     if max(len(patient.chart_number), len(patient.name)) > MAX_NAME_LENGTH:
         raise InputError(f"A name or a chart number may have {MAX_NAME_LENGTH} characters.")
+    if "\0" in patient.chart_number + patient.name:
+        raise InputError("A name or a chart number cannot hold a null character.")
     if patient.sex not in (None, *SEXES):
         raise InputError("Sex is female, male, or left blank.")
     holder = with_chart_number(connection, patient.chart_number)

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-VERSION = "0001"
+VERSION = "0002"
 """The newest migration. Comparing with it spares each start the import of Alembic."""
 
 metadata = sa.MetaData()
@@ -61,4 +61,16 @@ signatures = sa.Table(
     sa.Column("results", sa.JSON, nullable=False),
     sa.Column("additions", sa.JSON, nullable=False),
     sa.Column("chart", sa.JSON, nullable=False),
+)
+
+# `patient` is a chart number and no foreign key, as the log outlives a deleted patient.
+accesses = sa.Table(
+    "accesses",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("time_utc", sa.DateTime, nullable=False, index=True),
+    sa.Column("user", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("patient", sa.Text, nullable=False),
+    sa.Column("detail", sa.Text, nullable=False),
 )

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 import stat
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,20 +18,26 @@ FILE_NAME = "records.sqlite"
 LOCK_PATIENCE_S = 30
 
 
-def records_file() -> Path:
-    """The database file, made if need be, in a folder that only its owner can read."""
+def data_folder() -> Path:
+    """Made if need be, so that only its owner can read it."""
     folder = Path(os.environ.get("PERIOLENS_HOME") or user_data_path("periolens", appauthor=False))
-    path = folder / FILE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Locking a folder that the whole system shares, such as /tmp, would break other programs.
         if folder.stat().st_mode & stat.S_ISVTX:
             raise InputError(f"{folder} is shared by all users. Set PERIOLENS_HOME to your own.")
         folder.chmod(0o700)
-        if not path.exists():
-            path.touch(0o600)
     except OSError as error:
         raise InputError(f"The data folder {folder} cannot be used: {error.strerror}.") from None
+    return folder
+
+
+def records_file() -> Path:
+    """The database file, made if need be."""
+    path = data_folder() / FILE_NAME
+    # If it cannot be made, opening it says why.
+    with suppress(OSError):
+        path.touch(0o600, exist_ok=False)
     return path
 
 

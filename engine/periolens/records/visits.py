@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from periolens.errors import InputError
 from periolens.exam import Exams
+from periolens.records.access import insert_access
 from periolens.records.codec import encode
 from periolens.records.database import Records, now, transaction
 from periolens.records.entries import (
@@ -26,7 +27,13 @@ from periolens.records.schema import signatures, visits
 
 
 def start_visit(
-    records: Records, patient_id: str, date: dt.date, kind: str, exam: Exams | None = None
+    records: Records,
+    patient_id: str,
+    date: dt.date,
+    kind: str,
+    exam: Exams | None = None,
+    *,
+    by: str = "",
 ) -> Visit:
     """Add a visit. Without an exam, it starts from what it inherits of the visit before."""
     with transaction(records, writes=True) as connection:
@@ -34,16 +41,16 @@ def start_visit(
         if exam is None:
             earlier = [visit for visit in read_visits(connection, patient) if visit.date <= date]
             exam = inherited([visit.exam for visit in earlier])
-        visit_id = insert_visit(connection, patient, date, kind, exam)
+        visit_id = insert_visit(connection, patient, date, kind, exam, by)
     return get_visit(records, visit_id)
 
 
 def insert_visit(
-    connection: sa.Connection, patient: Patient, date: dt.date, kind: str, exam: Exams
+    connection: sa.Connection, patient: Patient, date: dt.date, kind: str, exam: Exams, by: str = ""
 ) -> str:
     _check(patient, date, kind)
     visit_id = uuid4().hex
-    row = {"id": visit_id, "patient_id": patient.id, "date": date, "kind": kind}
+    row = {"id": visit_id, "patient_id": patient.id, "date": date, "kind": kind, "charted_by": by}
     connection.execute(visits.insert(), row | {"created_at": now(), "chart": encode(exam)})
     return visit_id
 
@@ -75,13 +82,19 @@ def save_chart(
     records: Records, visit_id: str, exam: Exams, editor: Editor, step: int, *, by: str = ""
 ) -> None:
     """Store an editor's `step`-th change. A step that comes late or twice changes nothing."""
-    with transaction(records, writes=True) as connection:
+    with transaction(records, writes=True, one_row=True) as connection:
         row = _row(connection, visit_id, lock=True)
         if row.editor == editor.token and step <= row.editor_step:
             return
         _require_current(row, editor)
         changes = {"chart": encode(exam), "editor": editor.token, "editor_step": step}
-        _update(connection, row, revision=row.revision + 1, charted_by=by, **changes)
+        charted_by = _with_name(row.charted_by, by)
+        _update(connection, row, revision=row.revision + 1, charted_by=charted_by, **changes)
+
+
+def _with_name(names: str, name: str) -> str:
+    """One who corrects a site does not take the place of one who charted the rest."""
+    return names if f"; {name}; " in f"; {names}; " else "; ".join(filter(None, [names, name]))
 
 
 def save_additions(records: Records, visit_id: str, changes: dict[str, Any]) -> None:
@@ -102,8 +115,11 @@ def change_visit(records: Records, visit_id: str, date: dt.date, kind: str) -> N
 def delete_visit(records: Records, visit_id: str) -> None:
     """Remove a visit that has never been signed."""
     with transaction(records, writes=True) as connection:
-        if _unsigned_row(connection, visit_id).amendment_reason:
+        row = _unsigned_row(connection, visit_id)
+        if row.amendment_reason:
             raise InputError("A visit that has been signed can be amended, but not deleted.")
+        number = read_patient(connection, row.patient_id).chart_number
+        insert_access(connection, "deleted visit", number, str(row.date))
         connection.execute(visits.delete().where(visits.c.id == visit_id))
 
 
@@ -138,6 +154,8 @@ def amend_visit(records: Records, visit_id: str, reason: str) -> None:
     with transaction(records, writes=True) as connection:
         row = _row(connection, visit_id, lock=True)
         if row.is_signed:
+            number = read_patient(connection, row.patient_id).chart_number
+            insert_access(connection, "reopened signed visit", number, str(row.date))
             _update(connection, row, is_signed=False, amendment_reason=reason.strip())
 
 

@@ -4,7 +4,7 @@ from periolens.records.database import open_records
 
 
 @pytest.fixture
-def records():
+def records(each_database):
     opened = open_records()
     yield opened
     opened.dispose()

@@ -64,6 +64,10 @@ def test_newer_records_are_refused(records):
         open_records()
 
 
+SQLITE_ONLY = pytest.mark.parametrize("each_database", ["sqlite"])
+
+
+@SQLITE_ONLY
 def test_only_the_owner_can_read_the_folder(records):
     modes = [path.stat().st_mode & 0o777 for path in (records_file().parent, records_file())]
     assert os.name == "nt" or modes == [0o700, 0o600]
@@ -184,6 +188,7 @@ def test_a_new_visit_inherits_the_dentition_and_no_measurement(records, patient)
     assert set(encode(new)["findings"]) == {"crown", "abutment", "loss_reason"}
 
 
+@SQLITE_ONLY
 def test_a_deleted_patient_leaves_no_trace_on_disk(records, patient, visit):
     visits.save_chart(records, visit.id, mouth(4, note="grinds at night"), ONE, 1)
     sign(records, visits.get_visit(records, visit.id), ONE)

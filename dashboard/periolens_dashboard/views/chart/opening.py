@@ -76,4 +76,4 @@ def download_button(chart: OpenChart) -> None:
 
         return table_bytes(to_tooth_table(chart.exam, numbering), ".csv")
 
-    download("Download", table, "tooth-table.csv", key="download-chart")
+    download("Download", state.logged_export(table), "tooth-table.csv", key="download-chart")

@@ -61,7 +61,7 @@ def _save_as_new(chart: OpenChart, patient: Patient, date: dt.date, kind: str) -
 
 def _save(chart: OpenChart, patient: Patient, date: dt.date, kind: str) -> None:
     records = state.records()
-    visit = start_visit(records, patient.id, date, kind, chart.exam)
+    visit = start_visit(records, patient.id, date, kind, chart.exam, by=state.user_name())
     save_additions(records, visit.id, chart.additions)
     chart.step = 0  # It is saved, so there is nothing to set aside.
     state.put_on_chart(OpenChart.of(get_visit(records, visit.id)))

@@ -69,7 +69,8 @@ def _amend(visit: Visit) -> None:
 
 
 def signature_note(visit: Visit) -> None:
-    lines = [
+    lines = [f"Charted by {visit.charted_by}."] * bool(visit.charted_by)
+    lines += [
         f"{'Amended' if each.reason else 'Signed'} by {each.signed_by}, "
         f"{each.signed_at.replace(tzinfo=dt.UTC).astimezone():%Y-%m-%d %H:%M}. {each.reason}"
         for each in visit.signatures

@@ -8,6 +8,7 @@ import streamlit as st
 from periolens.assessment.wording import counted
 from periolens.formats.tooth_table import to_tooth_table
 from periolens.formats.write import table_bytes
+from periolens.records.access import log_access
 from periolens.records.entries import Patient, Visit
 from periolens.records.exchange import export_exams
 from periolens.records.patients import mark_opened
@@ -21,6 +22,9 @@ from periolens_dashboard.views.patients.fields import visit_fields
 
 
 def show_record(patient: Patient) -> None:
+    if st.session_state.get("logged_patient") != patient.id:
+        log_access(state.records(), "opened patient", patient.chart_number)
+        st.session_state["logged_patient"] = patient.id
     visits = visits_of(state.records(), patient.id)
     st.header(plain(patient.title), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

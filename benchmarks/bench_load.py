@@ -1,0 +1,138 @@
+"""40 students practising, and 8 chairs charting on PostgreSQL, against one user alone.
+
+The time is the 95th percentile from an action to the end of the page's answer. The visitors
+speak Streamlit's protocol without a browser, on the same machine as the server.
+"""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import numpy as np
+import psutil
+
+from benchmarks.timing import Comparison
+from periolens.records.database import open_records
+from periolens.records.visits import get_visit
+from periolens.teaching.practice import SURENESS
+from tests.browser.harness import Server
+from tests.browser.mishaps import any_chart, new_visit
+from tests.browser.visitor import Chair, Visitor
+from tests.postgres import Postgres
+
+RECONNECT_S = 6
+FORGETFUL = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(RECONNECT_S)}
+
+
+@dataclass
+class User:
+    """`pause_s` is the mean time between two actions."""
+
+    tab: Visitor
+    random: np.random.Generator
+    pause_s: float
+    delays_s: list[float] = field(default_factory=list)
+    entries: int = 0
+    faults: int = 0
+
+    def act(self, action, *arguments):
+        time.sleep(self.random.uniform(0, 2 * self.pause_s))
+        start = time.perf_counter()
+        outcome = action(*arguments)
+        self.delays_s.append(time.perf_counter() - start)
+        return outcome
+
+    def count(self, is_right: bool) -> None:
+        self.entries += 1
+        self.faults += not is_right
+
+
+def practise(user: User, cases: int) -> None:
+    """The feedback must be on this student's case, answer and count."""
+    tab = user.tab
+    user.act(tab.run)
+    for done in range(1, cases + 1):
+        question, case = tab.all("radio")[0], json.loads(tab.component(".chart").json)["values"]
+        answer = str(user.random.choice(question.options))
+        tab.set(question, string_value=answer)
+        user.act(tab.run)
+        user.act(tab.click, SURENESS[0])
+        texts = [each.body for each in tab.all("markdown")]
+        verdict = next(text for text in texts if "Right:" in text or "You said" in text)
+        user.count(
+            answer in verdict.rpartition("You said")[2]
+            and json.loads(tab.component(".chart").json)["values"] == case
+            and any(f"Case {done}" in str(each) for each in tab.elements)
+        )
+        tab.values.clear()
+        user.act(tab.click, "Next case")
+
+
+def chart(user: User, saves: int) -> None:
+    """Each acknowledged chart must be in this chair's visit, and on this chair's page."""
+    records = open_records()
+    visit_id = new_visit(records, str(user.random.integers(10**12)))
+    user.tab.open(visit_id)
+    for _ in range(saves):
+        values = any_chart(user.random)
+        is_saved = user.act(user.tab.save, values)
+        is_shown = user.tab.chart["values"]["findings"] == values["findings"]
+        user.count(is_saved and is_shown and get_visit(records, visit_id).chart == values)
+    records.dispose()
+
+
+def megabytes(servers: list[Server]) -> float:
+    return sum(psutil.Process(each.process.pid).memory_info().rss for each in servers) / 1e6
+
+
+def crowd(servers, open_tab, work, n_users: int, pause_s: float, rounds: int, seed: int):
+    """The users once they have left, and the servers' memory while they were there."""
+    with ExitStack() as tabs, ThreadPoolExecutor(n_users) as pool:
+        users = [
+            User(tabs.enter_context(open_tab(servers[at % len(servers)].url)), random, pause_s)
+            for at, random in enumerate(np.random.default_rng(seed).spawn(n_users))
+        ]
+        list(pool.map(lambda user: work(user, rounds), users))
+        return users, megabytes(servers)
+
+
+def p95(users: list[User]) -> float:
+    return float(np.percentile([delay for user in users for delay in user.delays_s], 95))
+
+
+def under_load(job, servers, open_tab, work, n_users, pause_s, rounds) -> Comparison:
+    crowd(
+        servers, open_tab, work, len(servers), 0, 5, seed=0
+    )  # The first visitor pays for imports.
+    alone, _ = crowd(servers, open_tab, work, 1, 0.05, 15, seed=1)
+    time.sleep(RECONNECT_S + 1)
+    before = megabytes(servers)
+    users, during = crowd(servers, open_tab, work, n_users, pause_s, rounds, seed=2)
+    time.sleep(RECONNECT_S + 1)
+    entries, faults = sum(user.entries for user in users), sum(user.faults for user in users)
+    remark = (
+        f"{faults} of {entries} entries lost or crossed; {(during - before) / n_users:.1f} MB a "
+        f"user; {before:.0f} MB before, {during:.0f} during, {megabytes(servers):.0f} after leaving"
+    )
+    return Comparison(f"{job}, 95th percentile", p95(users), "one alone", p95(alone), None, remark)
+
+
+def comparisons() -> Iterator[Comparison]:
+    with TemporaryDirectory() as home:
+        with Server(home, "--classroom", environment=FORGETFUL) as room:
+            job = "40 students practising, a click every 4 s each"
+            yield under_load(job, [room], lambda url: Visitor(url, "practice"), practise, 40, 4, 3)
+        with (
+            Postgres() as postgres,
+            patch.dict(os.environ, PERIOLENS_DATABASE_URL=postgres.new_database()),
+            Server(home, environment=FORGETFUL) as one,
+            Server(home, environment=FORGETFUL) as other,
+        ):
+            job = "8 chairs on 2 servers and PostgreSQL, a save every second each"
+            yield under_load(job, [one, other], Chair, chart, 8, 1, 25)
