@@ -14,6 +14,7 @@ from periolens.errors import InputError
 from periolens.exam import Exams, Status
 from periolens.exam.sites import extent
 from periolens.exam.teeth import IS_THIRD_MOLAR
+from periolens.formats.columns import squashed
 from periolens.latent.posterior import MISSING, log_joint, log_of, normalise
 from periolens.profiles.items import INDICES, ppc_items, tpc_items
 from periolens.profiles.measures import mouth_measures
@@ -90,7 +91,8 @@ class Study:
 
     @cached_property
     def simulated(self) -> np.ndarray:
-        return np.asarray(self.exams.text("simulated_class") != "")
+        names = [name for name in self.exams.info if squashed(name) == squashed("simulated_class")]
+        return np.asarray(self.exams.info[names].notna().any(axis=1))
 
     @cached_property
     def covariates(self) -> dict[str, Covariate]:

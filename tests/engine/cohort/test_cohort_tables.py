@@ -88,6 +88,12 @@ def test_repeated_exams_are_one_a_patient_or_clustered():
     assert row(tables.table_1(every), "age, mean").cells[ALL] == "47.0 ± 8.7"
 
 
+def test_simulated_exams_say_so():
+    assert group_of(healthy(SIMULATED_CLASS="A")).headline == "1 simulated exam"
+    mixed = group_of(healthy(simulated_class="A"), healthy())
+    assert (mixed.headline, mixed.facts()[0]) == ("2 exams", "Simulated exams among them: 1.")
+
+
 def test_filters():
     study = group_of(healthy(age=40, site="x"), healthy(age=50), severe(site="y")).study
     age, site = study.covariates["age"], study.covariates["site"]
