@@ -63,7 +63,8 @@ def compare(job, items, starts, target=50):
 
 
 def comparisons():
-    yield compare("Latent classes: simulated people", people(), starts=10)
+    for starts in (10, 3):
+        yield compare("Latent classes: simulated people", people(), starts=starts)
     yield compare("Latent classes: simulated teeth", teeth(), starts=1)
     if SHARED.is_dir():
         yield compare("Latent classes: NHANES mouths", nhanes_mouths(), starts=3, target=None)

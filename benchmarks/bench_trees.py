@@ -13,6 +13,7 @@ from benchmarks.timing import SHARED, Comparison, seconds
 from periolens import fit_tree
 from periolens.prognosis.simulation import simulate_follow_up
 from periolens.trees.result import TreeWarning
+from periolens.trees.tree import DEEPEST
 from tests.engine.trees.creighton import PREDICTORS, cohort_200
 
 BASELINE = "glmertree (stated baseline, not run)", 6.0
@@ -40,7 +41,8 @@ def comparisons():
         name, peer_s = peer(cohort)
         ours = seconds(partial(fit_tree, cohort, "lost_5y", "patient", PREDICTORS), repeats=7)
         yield Comparison("One tree, 3,176 teeth", ours, name, peer_s, target=30)
-        yield growth(teeth)
+        yield growth(teeth, 3, "1× is linear")
+        yield growth(teeth, DEEPEST, "more teeth also support a deeper tree")
     paper = simulate_follow_up(110)
     predictors = list(paper.columns.difference(["patient", "tooth", "lost", "years"]))
     whole = partial(fit_tree, paper, "lost", "patient", predictors, bootstraps=200, folds=10)
@@ -54,15 +56,16 @@ def comparisons():
     )
 
 
-def growth(teeth):
+def growth(teeth, max_depth, remark):
     def fit(rows):
-        fit_tree(rows, "lost", "patient", PREDICTORS, follow_up="follow_up_years", horizon=5)
+        options = {"follow_up": "follow_up_years", "horizon": 5, "max_depth": max_depth}
+        fit_tree(rows, "lost", "patient", PREDICTORS, **options)
 
     eighths = [seconds(partial(fit, rows), 1) for _, rows in teeth.groupby(teeth.patient % 8)]
     return Comparison(
-        f"One tree, {len(teeth):,} teeth, censored",
+        f"One tree, {len(teeth):,} teeth, censored, up to {max_depth} forks deep",
         seconds(partial(fit, teeth)),
         "Our own eight trees on an eighth each",
         sum(eighths),
-        remark="1× would be linear; the whole set grows a tree with three times the leaves",
+        remark=remark,
     )

@@ -48,19 +48,22 @@ def test_an_uploaded_table_is_fitted_and_its_names_stay_text(server, page):
     study = simulate_diet_study(200).rename(columns={"diet": "*usual* diet"})
     upload(page, study.replace("sugary", "![x](x.png) it's"))
     see(page, "*usual* diet: normal against ![x](x.png) it's")
+    expect(page.get_by_role("button", name="Start again")).to_have_count(0)
     open_tab(page, "Predict", "New rows")
     upload(page.get_by_role("tabpanel"), pd.DataFrame({"*usual* diet": ["vegan"]}))
-    see(page, "'vegan' was not in the data")
+    see(page, "'vegan' is a category that the model has not seen")
 
 
 def test_predictors_are_compared_and_checked_on_a_second_file(server, page):
     random = np.random.default_rng(0)
     sugar = random.normal(size=300).round(2)
     study = pd.DataFrame({"caries": random.random(300) < expit(2 * sugar), "sugar": sugar})
+    study["caries"] = study.caries.map({True: "decayed", False: "sound"})
     page.goto(f"{server.url}/compare")
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()  # the example has begun
     page.get_by_text("My table").click()
     upload(page, study[:150])
+    page.get_by_text("decayed", exact=True).click()
+    page.get_by_text("Add curves, bagging and boosting").click()
     see(page, "then press Compare")
     page.get_by_role("button", name="Compare", exact=True).click()
     expect(page.get_by_text("has the highest AUC")).to_be_visible(timeout=240_000)

@@ -41,11 +41,12 @@ def test_a_clicked_tooth_lights_its_path_and_the_explorer_stands_apart(server, p
 
 def test_a_clinic_validates_fits_and_takes_its_tree_to_the_chair(server, page, tmp_path):
     page.goto(f"{server.url}/trees")
-    page.get_by_role("button", name="Use a simulated example").click()
+    expect(page.get_by_text("groups of teeth; cross-validated AUC")).to_be_visible()
     page.get_by_role("button", name="Fit the tree").click()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("progressbar")).to_have_count(0)
 
+    page.get_by_text("My table").click()
     page.locator("input[type=file]").first.set_input_files(FOLLOW_UP)
     expect(page.get_by_text("and the number of years")).to_be_visible()
     enter(page, "Risk within how many years", "8")

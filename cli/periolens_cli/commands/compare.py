@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from periolens_cli.options import AsJson, Event, names
 from periolens_cli.output import notice, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
@@ -15,28 +16,30 @@ if TYPE_CHECKING:
 def run(
     file: Annotated[Path, typer.Argument(help="A table with a row for each person or tooth.")],
     outcome: Annotated[str, typer.Option(help="The yes-or-no column to predict.")],
+    event: Event = None,
     predictors: Annotated[str, typer.Option(help="Such as a,b. By default, the rest.")] = "",
     patient: Annotated[str | None, typer.Option(help="Keeps each patient's rows together.")] = None,
     methods: Annotated[str, typer.Option(help="Such as logit,cart,ann. By default, all.")] = "",
     external: Annotated[Path | None, typer.Option(help="A second table to validate on.")] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31, help="For the folds and the fits.")] = 0,
     jobs: Annotated[int, typer.Option(min=1, max=64, help="Processor cores to use.")] = 1,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Compare logistic regression, trees and a neural network on rows they have not seen."""
     from periolens.formats.tables import read_table
+    from periolens.formats.variables import with_event
     from periolens.regression.comparison import compare_predictors, summary
     from periolens.regression.comparison.methods import METHODS
 
-    data = read_table(file)
-    second = read_table(external) if external else None
+    data = with_event(read_table(file), outcome, event)
+    second = with_event(read_table(external), outcome, event) if external else None
     with progress_bar() as progress:
         comparison = compare_predictors(
             data,
             outcome,
-            _names(predictors) or None,
+            names(predictors) or None,
             patient=patient,
-            methods=_names(methods) or tuple(METHODS),
+            methods=names(methods) or tuple(METHODS),
             seed=seed,
             n_jobs=jobs,
             progress=progress,
@@ -57,10 +60,6 @@ def run(
     _print_findings(comparison)
     if outside:
         _print_scores(outside)
-
-
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in text.split(",") if name.strip()]
 
 
 def _print_scores(validation: "Validation") -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periolens.errors import InputError
+from periolens_cli.options import AsJson, assignments, names
 from periolens_cli.output import notice, print_json, print_table
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def run(
         str | None,
         typer.Option(help="Also list every pattern of these indicators (a,b), or of all (all)."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Diagnose one person by Bayes' theorem, from whichever indicators are known."""
     from periolens.latent.diagnosis import diagnose
@@ -40,7 +41,7 @@ def run(
         chosen = replace(chosen, target=chosen.find_class(target))
     if prevalence is not None:
         chosen = chosen.with_prevalence(prevalence)
-    diagnosis = diagnose(chosen, _findings(findings or []))
+    diagnosis = diagnose(chosen, assignments(findings or [], "history=1"))
     tables = {} if patterns is None else _tables(chosen, patterns)
     summary = diagnosis.summary()
     if as_json:
@@ -64,22 +65,10 @@ def _load(model: str) -> "ClassModel":
     raise InputError(f"There is no file {model}. The built-in models: {', '.join(EXAMPLES)}.")
 
 
-def _findings(typed: list[str]) -> dict[str, str]:
-    findings = {}
-    for text in typed:
-        name, equals, level = text.partition("=")
-        if not equals:
-            raise InputError(f"{text!r} is not a finding. Write indicator=level, as in history=1.")
-        if name in findings:
-            raise InputError(f"{name} is given twice. Give each indicator once.")
-        findings[name] = level
-    return findings
-
-
-def _tables(model: "ClassModel", names: str) -> dict[str, list[dict[str, object]]]:
+def _tables(model: "ClassModel", typed: str) -> dict[str, list[dict[str, object]]]:
     from periolens.latent.displays import accuracy, patterns
 
-    found = patterns(model, [] if names == "all" else names.split(","))
+    found = patterns(model, [] if typed == "all" else names(typed))
     shown = [
         ", ".join(f"{name}={level}" for name, level in row.items())
         for row in found.levels().to_dict("records")

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from periolens_cli import tree_options as shared
+from periolens_cli.options import AsJson, Event, assignments, names
 from periolens_cli.output import notice, print_json, print_table
 
 
@@ -13,6 +14,7 @@ def run(
     tree: shared.SavedTree = None,
     follow_up: shared.FollowUp = None,
     horizon: shared.Horizon = None,
+    event: Event = None,
     columns: Annotated[
         str,
         typer.Option(metavar="INPUT=COLUMN,...", help="Where the tree's inputs have other names."),
@@ -20,21 +22,22 @@ def run(
     numbering: Annotated[
         str | None, typer.Option(help="universal or fdi, where the tooth numbers fit both.")
     ] = None,
-    as_json: shared.AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Test the published prognosis tree, or a saved one, on your own follow-up table."""
     from periolens.formats.tables import read_table
+    from periolens.formats.variables import with_event
     from periolens.prognosis.validation import validate_on_table
     from periolens.trees import tables
 
     result = validate_on_table(
         shared.load_tree(tree),
-        read_table(file, text_columns=[patient]),
+        with_event(read_table(file, text_columns=[patient]), outcome, event),
         outcome,
         patient,
         follow_up=follow_up,
         horizon=horizon,
-        inputs=shared.assignments(shared.names(columns), "--columns bone_loss=BL"),
+        inputs=assignments(names(columns), "--columns bone_loss=BL"),
         numbering=numbering,
     )
     for text in result.notices:

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 import pandas as pd
 import plotly.graph_objects as go
 
+from periolens.figures.colours import GREY, TEAL
 from periolens.figures.style import label, new_figure
 
-_LOOKS = (("#2A9DA6", "circle"), ("#E69F00", "square"), ("#CC79A7", "diamond"))
+_SYMBOLS = "circle", "square", "diamond"
 
 
-def calibration_figure(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
+def calibration_figure(curves: Mapping[str, pd.DataFrame], colour: str = TEAL) -> go.Figure:
     """A curve for each named model, from `stats.metrics.calibration_bins`.
 
     Bins that have the columns `low` and `high` are drawn as points with those intervals.
@@ -23,11 +24,11 @@ def calibration_figure(curves: Mapping[str, pd.DataFrame]) -> go.Figure:
         y=[0, 1],
         mode="lines",
         name="As predicted",
-        line={"color": "#98A1AA", "dash": "dash", "width": 1},
+        line={"color": GREY, "dash": "dash", "width": 1},
         hoverinfo="skip",
     )
     traces = [
-        _curve(name, bins, *_LOOKS[place % len(_LOOKS)])
+        _curve(name, bins, colour, _SYMBOLS[place % len(_SYMBOLS)])
         for place, (name, bins) in enumerate(curves.items())
     ]
     axis = {"range": [-0.02 * top, min(top, 1.02)], "tickformat": ".1~%"}

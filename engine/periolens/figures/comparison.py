@@ -7,21 +7,26 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from periolens.figures.colours import GREY, ORANGE, TEAL
 from periolens.figures.style import label, new_figure
 from periolens.regression.comparison.methods import METHODS
 from periolens.regression.comparison.validation import Validation
 from periolens.stats.metrics import roc
 
-_COLOURS = "#2A9DA6", "#E69F00", "#CC79A7", "#56B4E9", "#D55E00", "#7F6FD0"
+_COLOURS = TEAL, ORANGE, "#CC79A7", "#56B4E9", "#D55E00", "#7F6FD0"
 _DASHES = "solid", "dash", "dot", "dashdot", "longdash", "longdashdot"
 _LINES = {
     name: {"color": colour, "dash": dash, "width": 2}
     for name, colour, dash in zip(METHODS, _COLOURS, _DASHES, strict=True)
 }
-_CHANCE = {"color": "#98A1AA", "width": 1}
+_CHANCE = {"color": GREY, "width": 1}
 _SHARES = np.linspace(0, 1, 201)
 _PERCENT = {"range": [0, 1.01], "tickformat": ".0%"}
 _TREATED = _PERCENT | {"title": "Share treated as high risk"}
+
+
+def colour_of(method: str) -> str:
+    return _COLOURS[list(METHODS).index(method)]
 
 
 def roc_figure(validation: Validation, methods: Sequence[str]) -> go.Figure:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from periolens.figures.colours import GREY, ORANGE, TEAL
 from periolens.figures.style import label, new_figure
 from periolens.regression.counts.diet import Group
 from periolens.regression.counts.effects import MEASURES, Contrast
 from periolens.regression.counts.questions import with_interval
 
-_TEAL, _GREY, _ORANGE = "#2A9DA6", "#98A1AA", "#E69F00"
 _READING_COUNTS = np.arange(13)
 
 
@@ -26,7 +26,7 @@ def forest_figure(contrasts: Sequence[Contrast], asked: str) -> go.Figure:
     figure.set_subplots(1, 4, shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.03)
     for column, measure in enumerate(MEASURES, 1):
         figure.add_trace(_intervals(contrasts, measure, measure == asked), 1, column)
-        figure.add_vline(1, row=1, col=column, line={"color": _GREY, "dash": "dash", "width": 1})
+        figure.add_vline(1, row=1, col=column, line={"color": GREY, "dash": "dash", "width": 1})
     base = next((b for b in (1.02, 1.1, 1.25, 2, 4, 10) if np.log10(b) > 2 * margin), 1000)
     ticks = [float(f"{base**power:.3g}") for power in range(-5, 6)]
     limits = [ends.min() - margin, ends.max() + margin]
@@ -43,7 +43,7 @@ def forest_figure(contrasts: Sequence[Contrast], asked: str) -> go.Figure:
 def _intervals(contrasts: Sequence[Contrast], measure: str, is_asked: bool) -> go.Scatter:
     effects = [contrast.effects[measure] for contrast in contrasts]
     ratio, low, high = np.array([(e.ratio, e.low, e.high) for e in effects], dtype=float).T
-    colour = _TEAL if is_asked else _GREY
+    colour = TEAL if is_asked else GREY
     return go.Scatter(
         x=ratio,
         y=np.arange(len(effects)),
@@ -63,14 +63,14 @@ def rootogram_figure(frequencies: pd.DataFrame, outcome: str) -> go.Figure:
         "customdata": frequencies[["observed", "expected"]],
         "hovertemplate": "%{customdata[0]:,.0f} observed, %{customdata[1]:,.1f} expected",
     }
-    bars = go.Bar(y=observed, base=expected - observed, name="Observed", marker_color=_TEAL)
-    curve = go.Scatter(y=expected, name="Expected", mode="lines+markers", line_color=_ORANGE)
+    bars = go.Bar(y=observed, base=expected - observed, name="Observed", marker_color=TEAL)
+    curve = go.Scatter(y=expected, name="Expected", mode="lines+markers", line_color=ORANGE)
     n = len(frequencies)
     return new_figure(
         [bars.update(shared), curve.update(shared)],
         height=300,
         xaxis={"title": label(outcome), "dtick": 1 + n // 25, "range": [-0.6, n - 0.4]},
-        yaxis={"title": "Square root of the number", "zerolinecolor": _GREY, "zerolinewidth": 2},
+        yaxis={"title": "Square root of the number", "zerolinecolor": GREY, "zerolinewidth": 2},
     )
 
 
@@ -87,8 +87,8 @@ def readings_figure(groups: Mapping[str, Group]) -> go.Figure:
         top = max(top, chances.max())
         for column, set_apart in enumerate([group.psi, chances[0], 0], 1):
             apart = np.where(_READING_COUNTS == 0, set_apart, 0)
-            hatched = {"color": _GREY, "pattern": {"shape": "/", "fillmode": "overlay"}}
-            for heights, marker in (chances - apart, {"color": _TEAL}), (apart, hatched):
+            hatched = {"color": GREY, "pattern": {"shape": "/", "fillmode": "overlay"}}
+            for heights, marker in (chances - apart, {"color": TEAL}), (apart, hatched):
                 bars = go.Bar(x=_READING_COUNTS, y=heights, marker=marker, hoverinfo="x+y")
                 figure.add_trace(bars, row, column)
         figure.update_yaxes(title=label(name), row=row, col=1)

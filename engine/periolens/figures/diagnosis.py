@@ -7,6 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from periolens.exam.teeth import PALETTE
+from periolens.figures.colours import TEAL
 from periolens.figures.style import label, new_figure
 from periolens.profiles.model import PersonModel
 
@@ -54,7 +55,7 @@ def accuracy_figure(accuracy: pd.DataFrame) -> go.Figure:
         textposition=_label_places(
             accuracy.specificity.to_numpy(), accuracy.sensitivity.to_numpy()
         ),
-        marker={"size": 11, "color": PALETTE["classes"]["F"]},
+        marker={"size": 11, "color": TEAL},
         cliponaxis=False,
         hovertemplate="%{text}<br>sensitivity %{y:.1%}, specificity %{x:.1%}<extra></extra>",
     )

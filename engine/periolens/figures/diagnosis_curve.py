@@ -5,14 +5,13 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import expit
 
-from periolens.exam.teeth import PALETTE
+from periolens.figures.colours import ORANGE, TEAL
 from periolens.figures.style import label, new_figure
-from periolens.regression import variables
+from periolens.formats import variables
 from periolens.regression.floor_ceiling import FloorCeiling
 from periolens.stats.intervals import wilson
 
 _MOST_POINTS = 15
-_CURVE, _PLAIN, _POINTS = (PALETTE["classes"][letter] for letter in "FEA")
 
 
 def curve_figure(fit: FloorCeiling) -> go.Figure:
@@ -31,12 +30,12 @@ def curve_figure(fit: FloorCeiling) -> go.Figure:
     inside = (grid >= x.min()) & (grid <= x.max())
     traces = [
         _observed(x, fit.groups.events, fit.groups.trials),
-        go.Scatter(x=grid[inside], y=fitted[inside], name="Fitted", line_color=_CURVE),
-        go.Scatter(x=grid, y=fitted, name="Beyond the data", line={"color": _CURVE, "dash": "dot"}),
+        go.Scatter(x=grid[inside], y=fitted[inside], name="Fitted", line_color=TEAL),
+        go.Scatter(x=grid, y=fitted, name="Beyond the data", line={"color": TEAL, "dash": "dot"}),
     ]
     if name:
         plain = expit(fit.log_odds(rows, plain=True))
-        line = {"color": _PLAIN, "dash": "dash", "width": 1.5}
+        line = {"color": ORANGE, "dash": "dash", "width": 1.5}
         traces.append(go.Scatter(x=grid, y=plain, name="Plain logistic", line=line))
     figure = new_figure(
         traces,
@@ -70,6 +69,6 @@ def _observed(x: np.ndarray, events: np.ndarray, trials: np.ndarray) -> go.Scatt
         y=rate,
         name="Observed, with 95% interval",
         mode="markers",
-        marker={"size": 8, "color": _POINTS},
+        marker={"size": 8, "color": TEAL},
         error_y={"array": high - rate, "arrayminus": rate - low, "thickness": 1},
     )

@@ -3,10 +3,11 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from periolens.figures.colours import GREY, ORANGE, TEAL
 from periolens.figures.style import label, new_figure
 from periolens.trees.selection import KEEP_OVER, Selection
 
-_KEPT, _DROPPED = "#2A9DA6", "#B4BBC2"
+_KEPT, _DROPPED = TEAL, GREY
 
 
 def selection_figure(selection: Selection) -> go.Figure:
@@ -25,7 +26,7 @@ def selection_figure(selection: Selection) -> go.Figure:
         y=names,
         mode="markers",
         name="Kept if past this mark",
-        marker={"symbol": "line-ns-open", "size": 18, "color": "#E69F00", "line": {"width": 3}},
+        marker={"symbol": "line-ns-open", "size": 18, "color": ORANGE, "line": {"width": 3}},
         hoverinfo="skip",
     )
     return new_figure(

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from periolens.errors import InputError
 from periolens.formats.write import write_file
 from periolens.latent import resampling
-from periolens.latent.coding import code_items, code_predictors, learn_items
+from periolens.latent.coding import code_items, code_predictors, learn_items, under_names
 from periolens.latent.constraints import Constraints
 from periolens.latent.fitting import fit_classes
 from periolens.latent.model import ClassModel
@@ -199,9 +199,13 @@ class LatentClassModel(DensityMixin, BaseEstimator):  # type: ignore[misc]
         if isinstance(X, pd.DataFrame):
             if reset:
                 validate_data(self, X, skip_check_array=True)
-            elif not set(X.columns.astype(str)) & set(names := self.model_.item_names):
+                return X
+            names = self.model_.item_names
+            if set(under_names(X, names)) & set(names):
+                return X
+            if not all(map(str.isdecimal, names)):  # else it was fitted to an array
                 raise InputError(f"No column is one of the indicators: {', '.join(names)}.")
-            return X
+            X = X.to_numpy()
         # As objects, or a NaN among words would become the word "nan".
         X = np.array(X, dtype=object) if isinstance(X, list) else X
         array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)

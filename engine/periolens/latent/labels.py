@@ -53,10 +53,14 @@ def find_level(name: str, levels: Sequence[str], value: Any) -> int:
 
 
 def find_name(names: Sequence[str], wanted: Any) -> int:
-    """The position of an indicator, whatever its case."""
+    """The position of an indicator, whatever its case and spaces."""
     if str(wanted) in names:
         return names.index(str(wanted))
-    folded = [name.strip().casefold() for name in names]
-    with suppress(ValueError):
-        return folded.index(str(wanted).strip().casefold())
+    folded = [_letters(name) for name in names]
+    if folded.count(_letters(wanted)) == 1:
+        return folded.index(_letters(wanted))
     raise InputError(f"There is no indicator {str(wanted)!r}. The known ones: {', '.join(names)}.")
+
+
+def _letters(name: Any) -> str:
+    return str(name).casefold().replace("_", "").replace(" ", "")

@@ -10,7 +10,13 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.columns import cell_place, find_column
-from periolens.latent.coding import code_predictors, learn_items, learn_predictors, refuse_slips
+from periolens.latent.coding import (
+    code_predictors,
+    learn_items,
+    learn_predictors,
+    refuse_non_items,
+    refuse_slips,
+)
 from periolens.latent.labels import as_label
 from periolens.latent.model import Item, Predictor, level_mask
 from periolens.latent.posterior import MISSING
@@ -62,6 +68,8 @@ class Sample:
         names = names or [name for name in table if name not in others]
         if twice := [name for name in others if [*names, *others].count(name) > 1]:
             raise InputError(f"Column {twice[0]} is given twice. A column can have one role.")
+        if not items:
+            refuse_non_items(table[names])
         refuse_slips(table[names])
         return cls.from_codes(
             *learn_items(table[names]),

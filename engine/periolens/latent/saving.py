@@ -1,23 +1,21 @@
 """Models as JSON."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from periolens.errors import InputError
+from periolens.formats.saved import SavedFormat, require
 from periolens.latent.model import ClassModel, Item, Predictor, level_mask
 
-FORMAT = "periolens latent class model"
-VERSION = 1
+SAVED = SavedFormat(
+    "periolens latent class model", 1, "a model", "periolens fit lca --save", 20_000_000
+)
 
 
 def to_json(model: ClassModel) -> str:
     saved = {
-        "format": FORMAT,
-        "version": VERSION,
         "n": model.n,
         "classes": model.classes,
         "target": model.target,
@@ -28,27 +26,15 @@ def to_json(model: ClassModel) -> str:
         "coefficients": None if model.coefficients is None else model.coefficients.tolist(),
         "cautions": model.cautions,
     }
-    return json.dumps(saved, indent=2, allow_nan=False)
+    return SAVED.write(saved)
 
 
 def load(path: str | Path) -> ClassModel:
-    return from_json(Path(path).read_bytes(), str(path))
+    return from_json(SAVED.bytes_of(path), str(path))
 
 
 def from_json(text: str | bytes, name: str = "The file") -> ClassModel:
-    try:
-        saved = json.loads(text)
-        version = saved["version"] if saved["format"] == FORMAT else None
-        model = _read(saved) if version == VERSION else None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError):
-        version, model = None, None
-    if version not in (None, VERSION):
-        raise InputError(f"{name} has format version {version}. Update Periolens to read it.")
-    if model is None:
-        raise InputError(f"{name} is not a model saved by `periolens fit lca --save`.")
-    if not _is_sound(model):
-        raise InputError(f"{name} is damaged: its probabilities do not add up. Save it again.")
-    return model
+    return SAVED.read(text, name, _read)
 
 
 def _read(saved: dict[str, Any]) -> ClassModel:
@@ -65,7 +51,7 @@ def _read(saved: dict[str, Any]) -> ClassModel:
         Predictor(str(entry["name"]), tuple(map(str, entry["levels"])))
         for entry in saved["predictors"]
     )
-    return ClassModel(
+    model = ClassModel(
         items=items,
         classes=tuple(map(str, saved["classes"])),
         shares=np.array(saved["class_shares"], dtype=float),
@@ -76,6 +62,8 @@ def _read(saved: dict[str, Any]) -> ClassModel:
         coefficients=np.array(saved["coefficients"], dtype=float) if predictors else None,
         cautions=tuple(map(str, saved["cautions"])),
     )
+    require(_is_sound(model), "its probabilities do not add up")
+    return model
 
 
 def _is_sound(model: ClassModel) -> bool:

@@ -10,8 +10,8 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from periolens.errors import InputError
-from periolens.formats.columns import find_column, yes_no
-from periolens.regression import variables
+from periolens.formats import variables
+from periolens.formats.columns import find_column
 from periolens.regression.floor_ceiling_likelihood import Groups, best_of_starts, climb
 from periolens.regression.formulas import Design, ModelFrame, read_formula, refuse_collinear
 from periolens.stats.intervals import Z_95
@@ -190,7 +190,7 @@ def fit_floor_ceiling(
 def _outcomes(frame: ModelFrame, trials: str | None) -> tuple[np.ndarray, np.ndarray]:
     if trials is None:
         try:
-            answers = yes_no(frame.outcome).to_numpy()
+            answers = variables.outcomes(frame.outcome).to_numpy()
         except InputError as error:
             raise InputError(f"{error} For counts, name the column of trials.") from error
         events, sizes = np.nan_to_num(answers), 1.0 - np.isnan(answers)

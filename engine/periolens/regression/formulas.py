@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
+from periolens.formats import variables
 from periolens.formats.columns import cell_place, find_column
-from periolens.regression import variables
+from periolens.formats.values import word
 from periolens.regression.terms import FUNCTIONS, Factor, Term, parse_formula
 
 MAX_COEFFICIENTS = 200
@@ -58,8 +59,8 @@ class Design:
 
     def _values(self, factor: Factor, rows: pd.DataFrame) -> np.ndarray:
         values = rows[find_column(rows, factor.column)]
-        if values.hasnans:
-            place = cell_place(values, int(values.isna().argmax()))
+        if (is_blank := variables.blanks(values)).any():
+            place = cell_place(values, int(is_blank.argmax()))
             raise InputError(f"{place} is blank. Fill it in, or remove the row.")
         if factor in self.levels:
             return variables.level_codes(values, self.levels[factor])
@@ -101,9 +102,10 @@ def read_formula(
     if outcome in predictors:
         raise InputError(f"{outcome} is the outcome, so it cannot also be a predictor.")
     used = list(dict.fromkeys([outcome, *predictors, *(find_column(data, name) for name in also)]))
-    rows = data[used].dropna()
+    is_blank = np.array([variables.blanks(data[name]) for name in used])
+    rows = data[used][~is_blank.any(axis=0)]
     if rows.empty:
-        emptiest = data[used].count().idxmin()
+        emptiest = used[is_blank.sum(axis=1).argmax()]
         raise InputError(f"Every row has a blank. The column with the most blanks is {emptiest}.")
     designs = tuple(_design(part, rows) for part in parts)
     return ModelFrame(rows[outcome], designs, rows, len(data) - len(rows))
@@ -130,6 +132,12 @@ def refuse_collinear(matrix: np.ndarray, names: list[str]) -> np.ndarray:
             "Leave it out of the formula, or merge categories."
         )
     return np.asarray(triangle * sizes)
+
+
+def plain_step(values: np.ndarray) -> float:
+    """The change to quote an effect for: 1, or a power of ten if 1 is far from the spread."""
+    spread = float(np.nanstd(values))
+    return 1.0 if spread == 0 or 0.3 <= spread <= 30 else float(10 ** np.floor(np.log10(spread)))
 
 
 def _spelled_as_in(data: pd.DataFrame, term: Term) -> Term:
@@ -168,8 +176,9 @@ def _levels(factor: Factor, values: pd.Series) -> tuple[str, ...]:
     found = variables.levels(values)
     if len(found) == 1:
         raise InputError(f"{factor.column} is '{found[0]}' in every complete row. Leave it out.")
-    if factor.reference not in (None, *found):
+    reference = word(factor.reference or found[0])
+    if reference not in map(word, found):
         raise InputError(
             f"{factor.column} has no level '{factor.reference}'. It has: {', '.join(found)}."
         )
-    return tuple(sorted(found, key=lambda level: level != factor.reference))
+    return tuple(sorted(found, key=lambda level: word(level) != reference))

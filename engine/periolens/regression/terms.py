@@ -134,7 +134,18 @@ def _factor(node: ast.expr) -> Factor:
     match node:
         case ast.Call(ast.Name("C"), [ast.Name(column)], []):
             return Factor(column, is_category=True)
-        case ast.Call(ast.Name("C"), [ast.Name(column), ast.Constant(level)], []):
+        case ast.Call(
+            ast.Name("C"),
+            [
+                ast.Name(column),
+                ast.Constant(level)
+                | ast.Call(ast.Name("Treatment"), [ast.Constant(level)], [])
+                | ast.Call(
+                    ast.Name("Treatment"), [], [ast.keyword("reference", ast.Constant(level))]
+                ),
+            ],
+            [],
+        ):
             return Factor(column, is_category=True, reference=str(level))
         case ast.Call(ast.Name("offset"), [inner], []):
             return replace(_number(inner), is_offset=True)
@@ -148,6 +159,8 @@ def _number(node: ast.expr) -> Factor:
     match node:
         case ast.Name(column):
             return Factor(column)
-        case ast.Call(ast.Name(function), [ast.Name(column)], []) if function in FUNCTIONS:
+        case ast.Call(
+            ast.Name(function) | ast.Attribute(ast.Name("np"), function), [ast.Name(column)], []
+        ) if function in FUNCTIONS:
             return Factor(column, function)
     raise ValueError("not an allowed call")

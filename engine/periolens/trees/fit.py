@@ -114,6 +114,7 @@ def _predictors(
     ordered: Mapping[str, Sequence[str]],
     unordered: Collection[str],
 ) -> list[Predictor]:
+    names = [names] if isinstance(names, str) else names
     found = list(dict.fromkeys(find_column(data, name) for name in names))
     if not found:
         raise InputError("Name at least one predictor.")

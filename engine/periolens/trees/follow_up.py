@@ -8,7 +8,7 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.columns import find_column
-from periolens.formats.values import trimmed
+from periolens.formats.variables import level_name, outcomes
 from periolens.trees.predictors import Predictor
 from periolens.trees.sample import Sample
 
@@ -61,7 +61,7 @@ def read_sample(
         raise InputError(f"The table has {len(data):,} rows, and a tree takes {MOST_TEETH:,}.")
     horizon = columns.horizon or 1.0
     values = {predictor.name: predictor.read(data) for predictor in predictors}
-    lost = Predictor(columns.outcome, "yes_no").read(data)
+    lost = outcomes(data[find_column(data, columns.outcome)]).to_numpy()
     patient = _patient_codes(data[find_column(data, columns.patient)])
     time = np.full(len(data), horizon)
     blank = {columns.outcome: np.isnan(lost), columns.patient: patient < 0}
@@ -89,8 +89,10 @@ def read_sample(
 
 
 def _patient_codes(column: pd.Series) -> np.ndarray:
-    names = column.astype("str").map(trimmed, na_action="ignore").replace("", None)
-    return np.asarray(pd.factorize(names, sort=True)[0])
+    """Numbered in the order of their names as text, so that the file's format changes nothing."""
+    codes, found = pd.factorize(column)
+    names = pd.Series([*(level_name(name) or None for name in found), None], dtype="str")
+    return np.asarray(pd.factorize(names, sort=True)[0][codes])
 
 
 def _problem(sample: Sample, columns: Columns) -> str:

@@ -132,7 +132,7 @@ class _Grower:
         lost, patient = sample.lost[rows], sample.patient[rows]
         if len(rows) < 2 * settings.min_leaf or lost.min() == lost.max():
             return None
-        teeth = Teeth(lost, sample.fitting_weights[rows], model.patient_effects[patient])
+        teeth = Teeth(lost, sample.fitting_weights[rows], model.patient_odds[patient])
         mouths = teeth.as_patients(patient, model.patient_sd)
         candidates = [
             Candidate(column, rows, mouths if column.of_patient else teeth, settings.min_leaf)

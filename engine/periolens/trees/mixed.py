@@ -5,11 +5,14 @@ Laplace's approximation (lme4's default). Its gradient is exact, the moving mode
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit
+
+from periolens.stats.logistic import logistic, softplus
 
 WIDE_SD = 2.0
 """Past this, Laplace's approximation is poor, and the normal tails decide an average."""
@@ -23,6 +26,10 @@ class MixedModel:
     patient_effects: np.ndarray
     log_likelihood: float
     converged: bool
+
+    @cached_property
+    def patient_odds(self) -> np.ndarray:
+        return np.asarray(np.exp(self.patient_effects))
 
     @property
     def risks(self) -> np.ndarray:
@@ -111,7 +118,7 @@ class _Cells:
         low, high = np.full_like(modes, -np.inf), np.full_like(modes, np.inf)
         longest_step = 2 / max(abs(sd), 0.1)
         for attempt in range(200):
-            risk = expit(fixed + sd * modes[self.patient])
+            risk = logistic(fixed + (sd * modes)[self.patient])
             expected = self.size * risk
             slope = sd * self.by_patient(self.events - expected) - modes
             step = slope / (1 + sd**2 * self.by_patient(expected * (1 - risk)))
@@ -137,9 +144,9 @@ class _Cells:
         from_mode = self.points[:, None] / np.sqrt(curvature)
         effects = self.modes + from_mode
         linear = fixed + sd * effects[:, self.patient]
-        residual = self.events - self.size * expit(linear)
+        residual = self.events - self.size * logistic(linear)
         total_residual = np.array([self.by_patient(row) for row in residual])
-        terms = self.events * linear + self.size * log_expit(-linear)
+        terms = self.events * linear - self.size * softplus(linear)
         joint = np.array([self.by_patient(row) for row in terms]) - effects**2 / 2
         joint += self.log_weights[:, None]
         peak = joint.max(axis=0)

@@ -98,8 +98,13 @@ def result_of(
         gaps=gaps,
         selection=selection,
         cv=cv,
-        notices=(*gaps.notices, *doubts, *_leaf_notices(tree, overruled)),
+        notices=(*gaps.notices, *_constants(sample), *doubts, *_leaf_notices(tree, overruled)),
     )
+
+
+def _constants(sample: Sample) -> list[str]:
+    names = [name for name, values in sample.values.items() if np.ptp(values) == 0]
+    return [f"The same for every tooth, and so of no use: {', '.join(names)}."] if names else []
 
 
 def _doubts(grown: Grown, sample: Sample) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, log_expit, logit, xlogy
+from scipy.special import xlogy
 
 from periolens.trees.instability import Instability, along_order, between_categories
 from periolens.trees.predictors import Predictor
@@ -30,12 +30,13 @@ class Teeth:
 
     lost: np.ndarray
     weights: np.ndarray
-    offset: np.ndarray
+    patient_odds: np.ndarray
     cluster: np.ndarray | None = None
 
     @cached_property
     def risk(self) -> np.ndarray:
-        return np.asarray(expit(_linear_predictor(self.lost, self.weights, self.offset)))
+        odds = _fitted_odds(self.lost, self.weights, self.patient_odds)
+        return np.asarray(odds / (1 + odds))
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -56,22 +57,22 @@ class Teeth:
     def as_patients(self, patient: np.ndarray, patient_sd: float) -> "Teeth":
         """The node as a patient-level predictor must see it.
 
-        Its effect and the patients' own cannot be told apart tooth by tooth. So the offsets go,
+        Its effect and the patients' own cannot be told apart tooth by tooth. So their odds go,
         and each mouth is weighted down by its design effect and counts as one observation.
         """
         cluster = np.cumsum(np.diff(patient, prepend=patient[0]) > 0)
         rate = self.shares @ self.lost
         design_effect = 1 + patient_sd**2 * rate * (1 - rate) * np.bincount(cluster, self.weights)
         weights = self.weights / design_effect[cluster]
-        return Teeth(self.lost, weights, np.zeros(len(patient)), cluster)
+        return Teeth(self.lost, weights, np.ones(len(patient)), cluster)
 
     def log_likelihood(self, rows: np.ndarray) -> float:
         """Of some of the teeth, with log odds of their own."""
         lost, weights = self.lost[rows], self.weights[rows]
         if lost.min() == lost.max():
             return 0.0
-        linear = _linear_predictor(lost, weights, self.offset[rows])
-        return float(weights @ log_expit((2 * lost - 1) * linear))
+        odds = _fitted_odds(lost, weights, self.patient_odds[rows])
+        return float(weights @ np.log((lost * odds + (1 - lost)) / (1 + odds)))
 
 
 class Candidate:
@@ -122,8 +123,8 @@ class Candidate:
         of_teeth = place[self.rank]
 
         def fit(cut: int) -> float:
-            first = of_teeth <= cut
-            return self.teeth.log_likelihood(first) + self.teeth.log_likelihood(~first)
+            sides = of_teeth <= cut, of_teeth > cut
+            return sum(self.teeth.log_likelihood(side.nonzero()[0]) for side in sides)
 
         best = cuts[0] if len(cuts) == 1 else max(cuts.tolist(), key=fit)
         return self.values[self.order[: best + 1]], of_teeth <= best
@@ -146,15 +147,16 @@ def _both_sides_reach(counts: np.ndarray, fewest: int) -> np.ndarray:
     return np.asarray(np.minimum(running, running[-1] - running)[:-1] > fewest - 0.5)
 
 
-def _linear_predictor(lost: np.ndarray, weights: np.ndarray, offset: np.ndarray) -> np.ndarray:
-    """The offset plus the intercept that fits best. Both outcomes must occur."""
-    events = weights @ lost
-    linear = offset + logit(events / weights.sum()) - weights @ offset / weights.sum()
+def _fitted_odds(lost: np.ndarray, weights: np.ndarray, patient_odds: np.ndarray) -> np.ndarray:
+    """The patients' odds times the factor that fits best. Both outcomes must occur."""
+    events, size = weights @ lost, weights.sum()
+    odds = patient_odds * (events / (size - events))
     for attempt in range(100):
-        risk = expit(linear)
-        step = (events - weights @ risk) / max(weights @ (risk * (1 - risk)), 1e-12)
-        longest = 2 * 0.9**attempt
-        linear += min(max(step, -longest), longest)
+        kept = 1 / (1 + odds)
+        expected = weights * odds * kept
+        step = (events - expected.sum()) / max(expected @ kept, 1e-12)
+        longest = 2 * 0.95**attempt
+        odds *= np.exp(min(max(step, -longest), longest))
         if abs(step) < 1e-5:
             break
-    return np.asarray(linear)
+    return np.asarray(odds)

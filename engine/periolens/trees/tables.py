@@ -85,13 +85,11 @@ def selection_in_words(selection: Selection) -> pd.DataFrame:
 
 
 def cv_in_words(cv: CrossValidation) -> pd.DataFrame:
-    names = ("AUC", "Sensitivity", "Specificity")
-    return _estimates(
-        [
-            (name, f"{getattr(cv, measure):.2f}", _span(cv.interval(measure)))
-            for name, measure in zip(names, MEASURES, strict=True)
-        ]
-    )
+    rows = [("AUC", f"{cv.auc:.2f}", _span(cv.interval("auc")))]
+    for measure in MEASURES[1:]:
+        share, interval = getattr(cv, measure), cv.interval(measure)
+        rows.append((measure.capitalize(), risk_text(share), risk_text(*interval)))
+    return _estimates(rows)
 
 
 def overall_in_words(result: Validation) -> pd.DataFrame:

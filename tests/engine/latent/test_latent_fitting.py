@@ -11,6 +11,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from periolens import InputError, LatentClassModel
 from periolens.latent.builtin import counts
+from periolens.latent.coding import learn_items
 from periolens.latent.constraints import Constraints, Space
 from periolens.latent.em import Likelihood, leap
 from periolens.latent.fitting import fit_classes
@@ -254,3 +255,27 @@ def test_faults_are_announced(dentists):
 def test_bad_requests_are_refused(dentists, options, fitting, message):
     with pytest.raises(InputError, match=message):
         LatentClassModel(**options).fit(dentists, **fitting)
+
+
+def test_new_rows_are_matched_by_name_in_any_case_or_else_by_position():
+    table = counts("caries")
+    items, weights = table.drop(columns="count"), table["count"]
+    by_name = LatentClassModel(n_init=3).fit(items, sample_weight=weights)
+    by_position = LatentClassModel(n_init=3).fit(items.to_numpy(), sample_weight=weights)
+    expected = by_name.predict_proba(items)
+    respelt = items.rename(columns={"dentist_1": "Dentist 1"})
+    assert by_name.predict_proba(respelt) == approx(expected)
+    assert by_position.predict_proba(items) == approx(expected)
+
+
+@given(
+    strategies.lists(strategies.sampled_from([0, 1, 3, 9, 12, 0.5, np.nan]), min_size=6, max_size=6)
+)
+def test_a_table_of_numbers_is_coded_as_the_same_table_of_objects(cells):
+    table = pd.DataFrame(np.reshape(cells, (3, 2)))
+    (items, codes), (expected, expected_codes) = (
+        learn_items(table),
+        learn_items(table.astype(object)),
+    )
+    assert items == expected
+    assert codes.tolist() == expected_codes.tolist()

@@ -79,8 +79,21 @@ def test_an_unseen_category_is_refused():
 
 
 def test_a_stray_capital_is_not_a_new_category():
-    with pytest.raises(InputError, match="'Control' looks like a slip for 'control'"):
-        design("y ~ arm", DATA.assign(arm=["Control", *DATA.arm[1:]]))
+    shouted = DATA.assign(arm=[DATA.arm[0].upper(), *DATA.arm[1:]])
+    assert (design("y ~ arm", shouted).matrix(shouted) == design("y ~ arm").matrix(DATA)).all()
+
+
+def test_a_word_for_not_recorded_is_left_out_and_is_not_the_reference():
+    gappy = DATA.assign(arm=["NA", " ", *DATA.arm[2:]])
+    assert read_formula("y ~ arm", gappy).n_incomplete == 2
+    with pytest.raises(InputError, match="Row 2, column arm is blank"):
+        design("y ~ arm").matrix(gappy)
+
+
+@pytest.mark.parametrize("level", ["Treatment('rinse')", "Treatment(reference='rinse')"])
+def test_the_spellings_of_statsmodels_are_understood(level):
+    names = design(f"y ~ np.log(age) + C(arm, {level})").names
+    assert names == ["intercept", "log(age)", "arm=all", "arm=control"]
 
 
 def test_a_slip_among_numbers_is_not_a_category():

@@ -58,7 +58,7 @@ def test_the_mixed_model_is_lme4s(cohort, from_r, run, points):
 def test_the_score_test_of_a_factor_is_partykits(cohort, from_r, name):
     n = len(cohort)
     ranked = Ranked(predictor_of(cohort[name]), np.arange(2), cohort[name].to_numpy(), False)
-    node = Teeth(cohort.lost_5y.to_numpy(), np.ones(n), np.zeros(n))
+    node = Teeth(cohort.lost_5y.to_numpy(), np.ones(n), np.ones(n))
     found = Candidate(ranked, np.arange(n), node, min_leaf=10).test()
     root = from_r["first_step"]["root"]
     assert found.statistic == approx(root["statistic"][name], rel=1e-5)

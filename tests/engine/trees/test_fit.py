@@ -101,7 +101,7 @@ def test_cross_validation_reports_wilson_intervals_on_patients(teeth):
         ({"kind": None}, {}, "no complete row"),
         ({"kind": [f"n{i}" for i in range(2000)]}, {}, "2,000 categories"),
         ({"kind": [*range(1999), "deep"]}, {}, "Row 2001, column kind: 'deep' is not a number"),
-        ({"kind": np.inf}, {}, "outside the range"),
+        ({"kind": np.inf}, {}, "'inf' is not a number"),
         ({"years": -1}, {"follow_up": "years", "horizon": 5}, "'-1' is outside"),
         ({}, {"follow_up": "years"}, "give a horizon"),
         ({}, {"follow_up": "years", "horizon": 10}, "longest follow-up is 6 years"),
@@ -122,7 +122,9 @@ def test_bad_input_gets_a_clear_message(teeth, change, options, message):
 
 
 def test_an_unseen_category_is_refused(teeth):
-    with pytest.raises(InputError, match="Row 3, column kind: 'e' is a category that the tree has"):
+    with pytest.raises(
+        InputError, match="Row 3, column kind: 'e' is a category that the model has"
+    ):
         fit(teeth).predict(pd.DataFrame({"kind": ["a", "e"]}))
 
 

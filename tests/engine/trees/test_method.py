@@ -129,7 +129,7 @@ def test_the_cut_is_the_likeliest_of_all(seed):
     random = np.random.default_rng(seed)
     value, offset = random.integers(0, 60, 500), random.normal(size=500)
     lost = random.random(500) < expit(-2.5 + value / 30 + offset)
-    node = Teeth(lost.astype(float), np.ones(500), offset)
+    node = Teeth(lost.astype(float), np.ones(500), np.exp(offset))
     ranked = Ranked(Predictor("x"), np.arange(60), value, of_patient=False)
     fits = {
         cut: node.log_likelihood(value <= cut) + node.log_likelihood(value > cut)

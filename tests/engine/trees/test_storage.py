@@ -19,7 +19,7 @@ def test_a_tree_reads_back_the_same():
         ("[]", "no format mark"),
         ("[" * 100_000, "not a tree"),
         (" " * 1_000_001, "over 1,000,000 bytes"),
-        (SAVED.replace('"version": 1', '"version": 2'), "version 2 is unknown"),
+        (SAVED.replace('"version": 1', '"version": 2'), "version 2. Update"),
         (SAVED.replace("0.223", "22.3"), "22.3 is not from 0 to 1"),
         (SAVED.replace("0.223", "NaN"), "nan is not from"),
         (SAVED.replace('"cut": 60', '"cut": "60"'), "not a tree"),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from periolens.errors import InputError
+from periolens_cli.options import AsJson, check_output
 from periolens_cli.output import notice, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def run(
     nhanes: Annotated[bool, typer.Option("--nhanes", help="Derive dmft and DMFT.")] = False,
     predict: Annotated[Path | None, typer.Option(help="Predict the rows of this table.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="For --predict.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Regression for counts with many zeros, such as dmft."""
     from periolens.formats.dmft import read_caries_counts
@@ -37,6 +38,7 @@ def run(
         raise InputError("Give one table, or add --nhanes to join NHANES tables.")
     if bool(predict) != bool(output):
         raise InputError("--predict and -o go together: the new rows, and the file to write.")
+    check_output(output, predict, *files)
     data = read_caries_counts(*files) if nhanes else read_table(files[0])
     options = {"weights": weights, "frequencies": frequencies, "cluster": cluster, "robust": robust}
     with progress_bar() as progress:

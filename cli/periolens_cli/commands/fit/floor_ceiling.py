@@ -3,6 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
+from periolens_cli.options import AsJson, Event, check_output
 from periolens_cli.output import notice, print_json, print_table
 
 
@@ -12,20 +13,25 @@ def run(
     trials: Annotated[
         str | None, typer.Option(help="The column of group sizes, if the outcome is a count.")
     ] = None,
+    event: Event = None,
     floor: Annotated[float | None, typer.Option(help="Fix the floor at this value.")] = None,
     ceiling: Annotated[float | None, typer.Option(help="Fix the ceiling at this value.")] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw the curve in this HTML file.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Fit a logistic curve that runs from a floor to a ceiling."""
     from periolens.errors import InputError
     from periolens.formats.tables import read_table
+    from periolens.formats.variables import with_event
     from periolens.formats.write import write_file
     from periolens.regression.floor_ceiling import fit_floor_ceiling
+    from periolens.regression.terms import parse_formula
 
     if plot and plot.suffix.lower() != ".html":
         raise InputError(f"{plot}: the curve is written as .html.")
-    fit = fit_floor_ceiling(formula, read_table(file), trials=trials, floor=floor, ceiling=ceiling)
+    check_output(plot, file)
+    data = with_event(read_table(file), parse_formula(formula)[0], event)
+    fit = fit_floor_ceiling(formula, data, trials=trials, floor=floor, ceiling=ceiling)
     if plot:
         from periolens.figures.diagnosis_curve import curve_figure
 

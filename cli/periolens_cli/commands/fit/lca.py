@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from periolens.errors import InputError
+from periolens_cli.options import AsJson, check_output, names
 from periolens_cli.output import notice, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
@@ -37,11 +38,13 @@ def run(
     bootstraps: Annotated[
         int, typer.Option(min=0, help="Draws for intervals, and for the tests of a range.")
     ] = 0,
-    names: Annotated[Text, typer.Option(help="Names for the classes, in order (a,b).")] = None,
+    class_names: Annotated[
+        Text, typer.Option("--names", help="For the classes, in order (a,b).")
+    ] = None,
     save: Annotated[Path | None, typer.Option(help="Save the model, for `diagnose`.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     jobs: Annotated[int, typer.Option(min=1, help="Workers. The result is the same.")] = 1,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Fit a latent class model: sensitivity and specificity without a gold standard."""
     from periolens.formats.tables import read_table
@@ -53,10 +56,11 @@ def run(
     from periolens.latent.saving import to_json
     from periolens.latent.search import Effort
 
+    check_output(save, file)
     counts, effort = _class_counts(classes), Effort(starts, max_steps, seed=seed, n_jobs=jobs)
     constraints = _constraints(equal_classes, equal_items or [], fix or [])
     sample = Sample.from_table(
-        read_table(file), _split(items), covariates=_split(covariates), count=count, weight=weight
+        read_table(file), names(items), covariates=names(covariates), count=count, weight=weight
     )
     with progress_bar() as progress:
         sweep = resampling.sweep(
@@ -68,7 +72,7 @@ def run(
             progress=progress,
         )
         fit, model, summary = sweep.best.fit, sweep.best.model, sweep.best.summary()
-        model = model.named(_split(names)) if names else model
+        model = model.named(names(class_names)) if class_names else model
         summary["classes"] = list(model.classes)
         if len(counts) > 1:
             summary["sweep"] = sweep.to_frame().to_dict("records")
@@ -89,10 +93,6 @@ def run(
     (print_json if as_json else _print)(summary)
     for text in summary["notices"]:
         notice(text)
-
-
-def _split(text: str | None) -> list[str]:
-    return [part.strip() for part in (text or "").split(",") if part.strip()]
 
 
 def _class_counts(text: str) -> range:
@@ -116,7 +116,7 @@ def _constraints(across_classes: Text, across_items: list[str], fixes: list[str]
             fixed[item, level, int(number) - 1] = float(value)
         else:
             shares[int(number) - 1] = float(value)
-    return Constraints(_split(across_classes), list(map(_split, across_items)), fixed, shares)
+    return Constraints(names(across_classes), list(map(names, across_items)), fixed, shares)
 
 
 def _print(summary: dict[str, Any]) -> None:

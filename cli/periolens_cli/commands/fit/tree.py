@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from periolens.errors import InputError
 from periolens_cli import tree_options as shared
+from periolens_cli.options import AsJson, Event, assignments, check_output, names
 from periolens_cli.output import notice, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
     from periolens.trees.result import TreeFit
+
+_MANY_TEETH = 10_000
 
 
 def run(
@@ -19,6 +21,7 @@ def run(
     predictors: Annotated[str, typer.Option(metavar="A,B", help="The columns to try.")],
     follow_up: shared.FollowUp = None,
     horizon: shared.Horizon = None,
+    event: Event = None,
     folds: Annotated[int, typer.Option(help="For cross-validation; 0 is off.")] = 10,
     bootstraps: Annotated[int, typer.Option(help="For choosing predictors; 0 is off.")] = 200,
     select_once: Annotated[
@@ -39,28 +42,34 @@ def run(
     name: Annotated[str | None, typer.Option(help="What the saved tree is called.")] = None,
     seed: int = 0,
     jobs: Annotated[int, typer.Option(min=0, help="Processes for bootstraps; 0 is all.")] = 0,
-    as_json: shared.AsJson = False,
+    as_json: AsJson = False,
 ) -> None:
     """Fit a prognosis tree, with a random effect for the patient, to a follow-up table."""
     from periolens.formats.tables import read_table
+    from periolens.formats.variables import with_event
     from periolens.formats.write import write_file
     from periolens.trees.fit import fit_tree
     from periolens.trees.result import TreeWarning
     from periolens.trees.storage import tree_to_json
 
-    if save is not None and not save.parent.is_dir():  # Known now, and not after a long fit.
-        raise InputError(f"The tree cannot be saved: there is no folder {save.parent}.")
-    orders = shared.assignments(ordered or [], "--ordered defect=shallow,moderate,deep")
+    check_output(save, file)
+    data = with_event(read_table(file, text_columns=[patient]), outcome, event)
+    if bootstraps and len(data) > _MANY_TEETH:
+        notice(
+            f"Resampling {len(data):,} teeth takes minutes. "
+            "With --bootstraps 0 --folds 0, one tree takes seconds."
+        )
+    orders = assignments(ordered or [], "--ordered defect=shallow,moderate,deep")
     with progress_bar() as progress, warnings.catch_warnings(action="ignore", category=TreeWarning):
         fit = fit_tree(
-            read_table(file, text_columns=[patient]),
+            data,
             outcome,
             patient,
-            shared.names(predictors),
+            names(predictors),
             follow_up=follow_up,
             horizon=horizon,
-            ordered={column: shared.names(levels) for column, levels in orders.items()},
-            unordered=shared.names(unordered),
+            ordered={column: names(levels) for column, levels in orders.items()},
+            unordered=names(unordered),
             alpha=alpha,
             min_leaf=min_leaf,
             max_depth=max_depth,

@@ -1,12 +1,14 @@
 """Compare predictors: logit, trees and a network, judged on rows that they have not seen."""
 
 from functools import partial
+from typing import Any
 
-import pandas as pd
 import streamlit as st
 
+from periolens.formats.variables import with_event
 from periolens.regression.comparison import compare_predictors
 from periolens.regression.comparison.compare import Comparison
+from periolens.regression.comparison.methods import METHODS, PAPER_METHODS
 from periolens.regression.comparison.rochester import simulate_caries_risk
 from periolens.regression.comparison.study import (
     likely_outcomes,
@@ -16,7 +18,7 @@ from periolens.regression.comparison.study import (
 from periolens.regression.comparison.validation import Validation
 from periolens_dashboard.ui.jobs import drop_job, job_result, start_job
 from periolens_dashboard.ui.messages import input_errors_shown
-from periolens_dashboard.ui.uploads import upload_table
+from periolens_dashboard.ui.table_source import Source, ask_source
 from periolens_dashboard.views.compare.results import show_results
 
 _EXAMPLE = simulate_caries_risk()
@@ -27,57 +29,51 @@ def show() -> None:
     st.markdown("Which method best picks out who will get the disease, and is its lead real?")
     left, right = st.columns([1, 3], gap="medium")
     with left:
-        source = st.segmented_control(
-            "Data", ["Example", "My table"], default="Example", required=True
-        )
-        data = _EXAMPLE
-        if source == "My table":
-            data = upload_table("A table with a row for each person or tooth", "compare:table")
-        if data is None:
+        if (source := ask_source("compare", "A row a person or a tooth", _EXAMPLE)) is None:
             right.info("Add a file to begin, or choose the example.")
             return
-        if not (outcomes := likely_outcomes(data)):
+        if not (outcomes := likely_outcomes(source.table)):
             right.error("No column has just two values. The outcome must be yes or no, or 1 or 0.")
             return
-        is_started = _ask(data, outcomes)
+        outcome = st.selectbox("Outcome", outcomes, **source.kept("outcome"))
+        event = source.ask_event(outcome, "Predict the chance of")
+        is_started = _ask(source, outcome, event)
     with right, input_errors_shown():
         if comparison := job_result("compare"):
             with left:
                 validation = _ask_validation(comparison)
-            show_results(comparison, validation, is_example=data is _EXAMPLE)
+            show_results(comparison, validation, event, is_example=source.is_example)
         elif not is_started:
             st.info("Check the outcome and the predictors, then press Compare.")
 
 
-def _ask(data: pd.DataFrame, outcomes: list[str]) -> bool:
-    """Draw the settings, and say whether work was started on them."""
-    outcome = st.selectbox("Outcome, yes or no", outcomes)
-    others = [name for name in data.columns if name != outcome]
-    likely = likely_patient_column(data)
-    patient = st.selectbox(
-        "Patient, if one has several rows",
-        others,
-        others.index(likely) if likely in others else None,
-        placeholder="Each row is a patient",
-    )
+def _ask(source: Source, outcome: str, event: str | None) -> bool:
+    """Draw the other settings, and say whether work was started on them."""
+    data = source.table
+    patient = source.ask_column("Patient", likely_patient_column(data), none="Each row is one")
     predictors = st.multiselect(
         "Predictors",
-        [name for name in others if name != patient],
+        [name for name in data if name not in (outcome, patient)],
         likely_predictors(data, besides=[outcome, patient]),
         wrap=True,
+        **source.kept(f"predictors:{outcome}:{patient}"),
     )
-    settings = outcome, predictors, patient
+    has_more = st.checkbox("Add curves, bagging and boosting", True, **source.kept("more"))
+    options: dict[str, Any] = {
+        "patient": patient or "",
+        "methods": tuple(METHODS) if has_more else PAPER_METHODS,
+    }
+    settings = source.key, outcome, event, predictors, options
     last = st.session_state.get("compare:inputs")
-    is_current = last is not None and last[0] is data and last[1] == settings
-    if st.button("Compare", type="primary") or (last is None and data is _EXAMPLE):
-        st.session_state["compare:inputs"] = data, settings
-        work = partial(compare_predictors, data, outcome, predictors, patient=patient or "")
-        start_job("compare", work)
+    if st.button("Compare", type="primary") or (last is None and source.is_example):
+        st.session_state["compare:inputs"] = settings
+        table = with_event(data, outcome, event)
+        start_job("compare", partial(compare_predictors, table, outcome, predictors, **options))
         return True
-    if not is_current:
+    if last != settings:
         drop_job("compare")
-        st.session_state["compare:inputs"] = None, None
-    return is_current
+        st.session_state["compare:inputs"] = ()
+    return bool(last == settings)
 
 
 def _ask_validation(comparison: Comparison) -> Validation:

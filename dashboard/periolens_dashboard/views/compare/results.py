@@ -6,12 +6,19 @@ from functools import partial
 import streamlit as st
 
 from periolens.figures.calibration import calibration_figure
-from periolens.figures.comparison import captured_figure, fifths_figure, lift_figure, roc_figure
+from periolens.figures.comparison import (
+    captured_figure,
+    colour_of,
+    fifths_figure,
+    lift_figure,
+    roc_figure,
+)
 from periolens.figures.tree import tree_figure
+from periolens.formats.variables import with_event
 from periolens.regression.comparison import summary
 from periolens.regression.comparison.compare import Comparison
 from periolens.regression.comparison.explain import by_fifth_of_risk, drawn_tree
-from periolens.regression.comparison.methods import METHODS
+from periolens.regression.comparison.methods import METHODS, PAPER_METHODS
 from periolens.regression.comparison.pitfalls import Check, checks, verdict
 from periolens.regression.comparison.validation import Validation
 from periolens.stats.metrics import calibration_bins
@@ -20,12 +27,15 @@ from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.ui.uploads import upload_table
+from periolens_dashboard.ui.widgets import show_open_tab
 
 _TITLES = {name: method.title for name, method in METHODS.items()}
 _SIMULATED = "**Simulated** from Gansky's two odds ratios; the Rochester data are not public. "
 
 
-def show_results(comparison: Comparison, validation: Validation, *, is_example: bool) -> None:
+def show_results(
+    comparison: Comparison, validation: Validation, event: str | None, *, is_example: bool
+) -> None:
     found = checks(comparison, validation)
     with st.container(border=True):
         st.markdown(f"**{verdict(validation)}**")
@@ -40,13 +50,9 @@ def show_results(comparison: Comparison, validation: Validation, *, is_example: 
         "ROC and calibration": partial(_curves, validation),
         "Odds ratios and tree": partial(_models, comparison),
         "By fifth of risk": partial(_fifths, comparison),
-        "Second file": partial(_second_file, comparison),
+        "Second file": partial(_second_file, comparison, event),
     }
-    opened = st.tabs(list(tabs), key="compare:tab", on_change="rerun")
-    for tab, draw in zip(opened, tabs.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw()
+    show_open_tab(tabs, "compare:tab")
 
 
 def _tables(validation: Validation) -> None:
@@ -78,7 +84,7 @@ def _pitfalls(found: list[Check]) -> None:
 
 
 def _ask_methods(validation: Validation, key: str) -> list[str]:
-    shown = list(dict.fromkeys(["logit", "cart", "ann", validation.leader]))
+    shown = list(dict.fromkeys([*PAPER_METHODS, validation.leader]))
     return st.pills(
         "Methods shown",
         list(validation.risks),
@@ -108,15 +114,17 @@ def _curves(validation: Validation, key: str = "own") -> None:
     with left:
         show_figure(roc_figure(validation, methods), f"roc-{key}")
     with right:
-        name = _ask_method("Calibration of", validation.leader, f"compare:calibration:{key}")
+        name = _ask_method("Calibration of", validation, f"compare:calibration:{key}")
         bins = calibration_bins(validation.y, validation.risks[name])
-        figure = calibration_figure({_TITLES[name]: bins}).update_layout(height=270)
+        figure = calibration_figure({_TITLES[name]: bins}, colour_of(name)).update_layout(
+            height=270
+        )
         show_figure(figure, f"calibration-{key}")
 
 
-def _ask_method(label: str, default: str, key: str) -> str:
-    index = list(_TITLES).index(default)
-    return st.selectbox(label, list(_TITLES), index, format_func=_TITLES.__getitem__, key=key)
+def _ask_method(label: str, validation: Validation, key: str) -> str:
+    names = list(validation.risks)
+    return st.selectbox(label, names, names.index(validation.leader), _TITLES.__getitem__, key=key)
 
 
 def _models(comparison: Comparison) -> None:
@@ -136,7 +144,8 @@ def _fifths(comparison: Comparison) -> None:
         return
     left, right = st.columns([1, 2])
     with left:
-        risk = comparison.training.risks[_ask_method("Risk predicted by", "ann", "compare:fifths")]
+        name = _ask_method("Risk predicted by", comparison.recommended, "compare:fifths")
+    risk = comparison.training.risks[name]
     shown = right.multiselect("Predictors shown", numbers, numbers[:3], wrap=True)
     columns = st.columns(3)
     for i, name in enumerate(shown):
@@ -145,11 +154,11 @@ def _fifths(comparison: Comparison) -> None:
     st.caption("Where the boxes climb or fall across the fifths, the risk follows that predictor.")
 
 
-def _second_file(comparison: Comparison) -> None:
+def _second_file(comparison: Comparison, event: str | None) -> None:
     label = "Other people, with the same columns. The models are not refitted."
     if (data := upload_table(label, "compare:second")) is None:
         return
-    other, validation = comparison.validate_on(data)
+    other, validation = comparison.validate_on(with_event(data, comparison.study.outcome, event))
     if warning := summary.overlap_warning(comparison.study, other):
         st.warning(warning)
     st.markdown(f"**On the second file:** {verdict(validation)}")

@@ -5,13 +5,16 @@ from functools import partial
 import streamlit as st
 
 from periolens.regression.counts.analysis import analyse_counts
+from periolens.regression.counts.diet import simulate_diet_study
 from periolens.regression.counts.families import FAMILIES
 from periolens.regression.counts.questions import QUESTIONS, model_for
 from periolens_dashboard.ui.messages import input_errors_shown
+from periolens_dashboard.ui.table_source import ask_source
 from periolens_dashboard.views.counts.results import show_results
-from periolens_dashboard.views.counts.setup import ask_data, ask_settings
+from periolens_dashboard.views.counts.setup import ask_settings, upload_nhanes
 from periolens_dashboard.views.counts.work import latest
 
+_EXAMPLE = simulate_diet_study()
 _HINTS = [
     "The overall mean: surveys, risk factors and trials",
     "Prevalence or incidence",
@@ -35,16 +38,17 @@ def show() -> None:
             help="Two-part models can fail to converge, so Preisser advises the negative binomial "
             "with robust errors when the model must be named before the data are seen.",
         )
-        data, is_example = ask_data()
-        if data is None:
+        source = ask_source("counts", "A row a person", _EXAMPLE, {"NHANES": upload_nhanes})
+        if source is None:
             right.info("Add a file to begin, or choose the example.")
             return
         advised = FAMILIES[model_for(question, prespecified_trial=is_trial)]
-        settings = ask_settings(data, advised)
+        settings = ask_settings(source, advised)
     with right, input_errors_shown():
         if settings is None:
             st.info("Choose the count, and what to compare it by.")
             return
+        data, is_example = source.table, source.is_example
         work = partial(analyse_counts, data=data, **settings)
         if analysis := latest("counts", data, settings, work, at_once=is_example):
             show_results(analysis, question, is_example=is_example)

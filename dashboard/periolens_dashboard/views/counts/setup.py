@@ -6,51 +6,49 @@ import pandas as pd
 import streamlit as st
 
 from periolens.formats.dmft import read_caries_counts
-from periolens.regression.counts.diet import simulate_diet_study
+from periolens.formats.variables import is_category, levels
 from periolens.regression.counts.families import FAMILIES, Family
 from periolens.regression.counts.sample import likely_counts
 from periolens.regression.terms import write_formula
-from periolens.regression.variables import is_category, levels
 from periolens_dashboard.ui.messages import plain
-from periolens_dashboard.ui.uploads import upload_table
+from periolens_dashboard.ui.table_source import Source
 
 
-def ask_data() -> tuple[pd.DataFrame | None, bool]:
-    """The table, if there is one yet, and whether it is the example."""
-    sources = "Example", "My table", "NHANES"
-    source = st.segmented_control("Data", sources, default="Example", required=True)
-    if source == "Example":
-        return simulate_diet_study(), True
-    if source == "My table":
-        return upload_table("A table with a row for each person", "counts:table"), False
-    label = "OHXDEN, with DEMO for age, sex and weights"
-    if not (files := st.file_uploader(label, accept_multiple_files=True)):
-        st.session_state.pop("counts:nhanes", None)
-        return None, False
+def upload_nhanes(key: str) -> pd.DataFrame | None:
+    label, slot = "OHXDEN, with DEMO for age, sex and weights", f"{key}:read"
+    if not (files := st.file_uploader(label, accept_multiple_files=True, key=key)):
+        st.session_state.pop(slot, None)
+        return None
     identity = [file.file_id for file in files]
-    if st.session_state.get("counts:nhanes", (None,))[0] != identity:
-        st.session_state["counts:nhanes"] = identity, read_caries_counts(*files)
+    if st.session_state.get(slot, (None,))[0] != identity:
+        st.session_state[slot] = identity, read_caries_counts(*files)
     st.caption("DMFT is of permanent teeth and dmft of primary teeth.")
-    return st.session_state["counts:nhanes"][1], False
+    return st.session_state[slot][1]
 
 
-def ask_settings(data: pd.DataFrame, advised: Family) -> dict[str, Any] | None:
+def ask_settings(source: Source, advised: Family) -> dict[str, Any] | None:
     """The arguments of `analyse_counts`, once a count and a predictor are chosen."""
-    outcome = st.selectbox("Count", likely_counts(data))
+    data = source.table
+    outcome = st.selectbox("Count", likely_counts(data), **source.kept("count"))
     others = [name for name in data.columns if name != outcome]
     only = others if len(others) == 1 else None
-    predictors = st.multiselect("Compare by, and adjust for", others, only, wrap=True)
+    predictors = st.multiselect(
+        "Compare by, and adjust for", others, only, wrap=True, **source.kept(f"by:{outcome}")
+    )
     references = {
-        name: st.selectbox(f"Reference level of {plain(name)}", levels(data[name]))
+        name: st.selectbox(
+            f"Reference level of {plain(name)}",
+            levels(data[name]),
+            **source.kept(f"reference:{name}"),
+        )
         for name in predictors
         if is_category(data[name])
     }
     with st.expander("Study design"):
-        optional: dict[str, Any] = {"options": others, "index": None, "placeholder": "None"}
-        time = st.selectbox("Time or teeth at risk", **optional)
-        cluster = st.selectbox("Clusters, such as schools", **optional)
-        weights = st.selectbox("Sampling weights", **optional)
-        frequencies = st.selectbox("People in each row", **optional)
+        time = source.ask_column("Time or teeth at risk", none="The same for all")
+        cluster = source.ask_column("Clusters, such as schools", none="None")
+        weights = source.ask_column("Survey weights", none="None")
+        frequencies = source.ask_column("People in each row", none="One")
     if outcome is None or not predictors:
         return None
     with st.expander("Formula and model"):
@@ -59,7 +57,12 @@ def ask_settings(data: pd.DataFrame, advised: Family) -> dict[str, Any] | None:
             write_formula(outcome, predictors, references=references, exposure=time),
             help="a*b is an interaction. After a bar comes the zero part: y ~ a + b | a.",
         )
-        model = st.selectbox("Model", list(FAMILIES), list(FAMILIES).index(advised.name))
+        model = st.selectbox(
+            "Model",
+            list(FAMILIES),
+            list(FAMILIES).index(advised.name),
+            lambda name: f"{name}: {FAMILIES[name].title}",
+        )
         robust = st.checkbox("Robust standard errors", value=True)
     design = {"cluster": cluster, "weights": weights, "frequencies": frequencies}
     return {"formula": formula, "model": model, "robust": robust} | design

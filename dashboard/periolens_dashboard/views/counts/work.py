@@ -23,7 +23,9 @@ def latest(
         start_job(key, work)
     result = job_result(key)
     # After Cancel nothing else would start the same settings again.
-    if result is None and st.button("Start again", key=f"{key}:again", type="tertiary"):
+    if f"job:{key}" not in st.session_state and st.button(
+        "Start again", key=f"{key}:again", type="tertiary"
+    ):
         start_job(key, work)
         st.rerun()
     return result

@@ -1,9 +1,11 @@
 """Diagnosis by Bayes' theorem, from whatever is known."""
 
+import functools
 from importlib import import_module
 
 import streamlit as st
 
+from periolens_dashboard.ui.widgets import show_open_tab
 from periolens_dashboard.views.diagnosis.shared import ANY_TEST, TAB_KEY
 
 _PARTS = {
@@ -16,8 +18,10 @@ _PARTS = {
 
 def show() -> None:
     st.title("Diagnosis")
-    tabs = st.tabs(list(_PARTS), key=TAB_KEY, on_change="rerun")
-    for tab, module in zip(tabs, _PARTS.values(), strict=True):
-        if tab.open:
-            with tab:
-                import_module(f"{__name__}.{module}").show()
+    show_open_tab(
+        {title: functools.partial(_show, name) for title, name in _PARTS.items()}, TAB_KEY
+    )
+
+
+def _show(module: str) -> None:
+    import_module(f"{__name__}.{module}").show()

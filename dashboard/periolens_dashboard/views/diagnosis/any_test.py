@@ -6,18 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from periolens.errors import InputError
 from periolens.latent.builtin import EXAMPLES, builtin_model
 from periolens.latent.diagnosis import SETTLED_BITS, Diagnosis, diagnose, ratio_text
 from periolens.latent.model import ClassModel, Item
 from periolens.latent.saving import from_json, to_json
 from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.views.diagnosis import displays
-from periolens_dashboard.views.diagnosis.shared import OWN, OWN_KEY, kept, show_table
+from periolens_dashboard.views.diagnosis.shared import OWN, OWN_KEY, kept
 
 _MOST_BUTTONS = 4
 _MOST_UNSCROLLED = 8
-_LARGEST_MODEL_BYTES = 20_000_000
 
 
 def show() -> None:
@@ -39,19 +38,26 @@ def show() -> None:
         findings = _findings(model, key)
     with answer:
         _answer(diagnose(model, findings))
-    about = [f"{EXAMPLES[name].about} Source: {EXAMPLES[name].source}"] if name != OWN else []
-    st.caption(plain(" ".join([f"Fitted to {model.n:,.0f} cases.", *about])))
-    for caution in model.cautions:
-        (answer.warning if name == OWN else st.caption)(f"**Caution.** {plain(caution)}")
+    if name == OWN:
+        st.caption(f"Fitted to {model.n:,.0f} cases.")
+        for caution in model.cautions:
+            answer.warning(f"**Caution.** {plain(caution)}")
+    else:
+        with inputs:
+            _about(EXAMPLES[name].about, EXAMPLES[name].source, model)
     displays.show(model, key)
+
+
+def _about(about: str, source: str, model: ClassModel) -> None:
+    st.caption(plain(f"Fitted to {model.n:,.0f} cases. {about}"))
+    with st.expander("Cautions and source" if model.cautions else "Source"):
+        st.markdown("\n\n".join(map(plain, [*model.cautions, source])))
 
 
 def _saved_model() -> ClassModel | None:
     with st.expander("Open a saved model", expanded=OWN_KEY not in st.session_state):
         file = st.file_uploader("Saved model", "json", label_visibility="collapsed")
     if file is not None:
-        if file.size > _LARGEST_MODEL_BYTES:
-            raise InputError(f"{file.name} is too large to be a saved model.")
         st.session_state[OWN_KEY] = from_json(file.getvalue(), file.name)
     model: ClassModel | None = st.session_state.get(OWN_KEY)
     return model
@@ -132,7 +138,7 @@ def _answer(diagnosis: Diagnosis) -> None:
             st.metric("Chance the call is wrong", diagnosis.error_text)
         st.markdown(f"Most probable: **{plain(diagnosis.call_name)}**. {_best_next(diagnosis)}")
         people, showing = diagnosis.cautious.per_thousand
-        show_table(
+        text_table(
             {
                 "Of 1,000 people": model.classes,
                 "In the class": [f"{n:,.0f}" for n in people],

@@ -10,9 +10,11 @@ from periolens.latent.diagnosis import percent, ratio_text
 from periolens.latent.displays import Patterns, accuracy, patterns
 from periolens.latent.model import ClassModel, Item
 from periolens_dashboard.ui.downloads import download
-from periolens_dashboard.ui.messages import input_errors_shown, plain
+from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.diagnosis.shared import kept, show_table
+from periolens_dashboard.ui.text_table import text_table
+from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.views.diagnosis.shared import kept
 
 _FIRST_INDICATORS = 6
 
@@ -22,15 +24,12 @@ def level_names(item: Item) -> tuple[str, ...]:
 
 
 def show(model: ClassModel, key: str) -> None:
-    names = ["Sensitivity and specificity", "Every response pattern", "Counting signs"]
-    of_accuracy, *others = st.tabs(names, key="diagnosis:display", on_change="rerun")
-    if of_accuracy.open:
-        with of_accuracy:
-            _accuracy(model)
-    for tab, draw in zip(others, (_patterns, _rules), strict=True):
-        if tab.open:
-            with tab, input_errors_shown():
-                draw(_chosen_patterns(model, key))
+    parts = {
+        "Sensitivity and specificity": lambda: _accuracy(model),
+        "Every response pattern": lambda: _patterns(_chosen_patterns(model, key)),
+        "Counting signs": lambda: _rules(_chosen_patterns(model, key)),
+    }
+    show_open_tab(parts, "diagnosis:display")
 
 
 def _accuracy(model: ClassModel) -> None:
@@ -40,7 +39,7 @@ def _accuracy(model: ClassModel) -> None:
     with figure:
         show_figure(accuracy_figure(found), "sensitivity-specificity")
     with table:
-        show_table(
+        text_table(
             {
                 "Indicator": [
                     title if items[name].levels[1:] == (level,) == ("1",) else f"{title} = {level}"
@@ -105,7 +104,7 @@ def _rules(found: Patterns) -> None:
         else f"No count of signs reproduces the model. The nearest, {rule}, makes another call "
         f"for {percent(best.people)} of people."
     )
-    show_table(
+    text_table(
         {
             "Rule": [f"{least} or more" for least in rules.at_least],
             "Patterns called otherwise": [f"{n} of {found.possible.sum()}" for n in rules.patterns],

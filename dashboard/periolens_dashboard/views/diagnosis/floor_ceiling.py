@@ -6,62 +6,74 @@ import pandas as pd
 import streamlit as st
 
 from periolens.figures.diagnosis_curve import curve_figure
+from periolens.formats.variables import with_event
 from periolens.latent.builtin import COAL_MINERS, counts
 from periolens.regression.floor_ceiling import LIMITS, FloorCeiling, fit_floor_ceiling
-from periolens.regression.terms import quote
+from periolens.regression.terms import write_formula
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.diagnosis.shared import chosen_table, kept, or_dash, show_table
+from periolens_dashboard.ui.table_source import Source, ask_source
+from periolens_dashboard.ui.text_table import or_dash, text_table
 
 
 def show() -> None:
-    inputs, results = st.columns([1, 2], gap="large")
+    inputs, results = st.columns([1, 3], gap="medium")
     with inputs:
-        example = counts("coal_miners")
-        label = "A table: a row a person, or a row a group"
-        table, key = chosen_table(label, "curve", "wheeze in 18,282 coal miners", example)
-        settings = _settings(table, key, is_example=table is example)
+        label = "A row a person, or a row a group"
+        source = ask_source("curve", label, counts("coal_miners"))
+        settings = None if source is None else _settings(source)
     with results:
-        if settings is None:
-            st.info("Choose the outcome and at least one predictor.")
+        if source is None or settings is None:
+            st.info("Add a table, and choose the outcome and at least one predictor.")
             return
-        if st.session_state.get("diagnosis:curve fit", (None,))[0] != (key, settings):
+        if st.session_state.get("diagnosis:curve fit", (None,))[0] != (source.key, settings):
             with st.spinner("Fitting"):
-                fit = fit_floor_ceiling(data=table, **settings)
-            st.session_state["diagnosis:curve fit"] = ((key, settings), fit)
+                fit = _fit(source.table, **settings)
+            st.session_state["diagnosis:curve fit"] = ((source.key, settings), fit)
         _results(st.session_state["diagnosis:curve fit"][1])
-        if table is example:
-            st.caption(f"Source: {COAL_MINERS}")
+        if source.is_example:
+            st.caption(f"**Example:** wheeze in 18,282 coal miners. Source: {COAL_MINERS}")
 
 
-def _settings(table: pd.DataFrame, key: str, *, is_example: bool) -> dict[str, Any] | None:
-    columns = list(table)
+def _fit(
+    table: pd.DataFrame, outcome: str, event: str | None, predictors: list[str], **options: Any
+) -> FloorCeiling:
+    formula = write_formula(outcome, predictors, references={})
+    return fit_floor_ceiling(formula, with_event(table, outcome, event), **options)
 
-    def pick(label: str, in_example: str, placeholder: str) -> str | None:
-        at = columns.index(in_example) if is_example else None
-        return st.selectbox(label, columns, at, placeholder=placeholder, **kept(f"{key}:{label}"))
 
-    with st.container(horizontal=True):
-        outcome = pick("Outcome", "wheeze", "Choose")
-        trials = pick("Out of, if a count", "miners", "Yes or no")
-    predictors = st.multiselect("Predictors", columns, ["age"] * is_example, **kept(f"{key}:by"))
+def _settings(source: Source) -> dict[str, Any] | None:
+    is_example = source.is_example
+    outcome = source.ask_column("Outcome", "wheeze" * is_example)
+    trials = source.ask_column("Out of, if a count", "miners" * is_example, none="It is yes or no")
+    event = None if trials else source.ask_event(outcome, "The curve is the chance of")
+    predictors = st.multiselect(
+        "Predictors", source.table.columns, ["age"] * is_example, **source.kept("by")
+    )
     with st.container(horizontal=True):
         typed = {
             name: st.number_input(
-                f"Fix the {name}, %", 0.0, 100.0, None, 1.0, "%g", placeholder="Free", **kept(name)
+                f"Fix the {name}, %",
+                0.0,
+                100.0,
+                None,
+                1.0,
+                "%g",
+                placeholder="Free",
+                **source.kept(name),
             )
             for name in LIMITS
         }
     if not (outcome and predictors):
         return None
     limits = {name: None if value is None else value / 100 for name, value in typed.items()}
-    formula = f"{quote(outcome)} ~ {' + '.join(map(quote, predictors))}"
-    return {"formula": formula, "trials": trials, **limits}
+    return {"outcome": outcome, "event": event, "predictors": predictors, "trials": trials} | limits
 
 
 def _results(fit: FloorCeiling) -> None:
     if not fit.identified:
         st.warning(plain(" ".join(fit.notices)))
+    st.markdown(f"The chance of {plain(fit.outcome)} levels off at these two limits.")
     with st.container(horizontal=True):
         for name, value, held in zip(LIMITS, (fit.floor, fit.ceiling), fit.fixed, strict=True):
             interval = fit.intervals.get(name)
@@ -72,7 +84,7 @@ def _results(fit: FloorCeiling) -> None:
     show_figure(curve_figure(fit), "floor-and-ceiling")
     with st.expander("Coefficients and fit"):
         summary = fit.summary()
-        show_table(
+        text_table(
             {
                 "Term": fit.coefficients,
                 "Log odds": [f"{value:.4g}" for value in fit.coefficients.values()],

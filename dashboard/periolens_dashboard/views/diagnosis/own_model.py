@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from periolens.latent.builtin import counts
@@ -17,13 +16,9 @@ from periolens.latent.saving import to_json
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.jobs import drop_job, job_result, start_job
 from periolens_dashboard.ui.messages import plain
-from periolens_dashboard.views.diagnosis.shared import (
-    chosen_table,
-    kept,
-    or_dash,
-    show_table,
-    use_own_model,
-)
+from periolens_dashboard.ui.table_source import Source, ask_source
+from periolens_dashboard.ui.text_table import or_dash, text_table
+from periolens_dashboard.views.diagnosis.shared import kept, use_own_model
 
 _JOB = "diagnosis"
 _DRAWS = 99
@@ -31,35 +26,35 @@ _MOST_CLASSES = 10
 
 
 def show() -> None:
-    inputs, results = st.columns([1, 2], gap="large")
+    inputs, results = st.columns([1, 3], gap="medium")
     with inputs:
-        label = "A table: a row a person, a column an indicator"
-        table, key = chosen_table(
-            label, "indicators", "five dentists reading caries", counts("caries")
-        )
-        _form(table, key)
+        source = ask_source("indicators", "A row a person, a column an indicator", counts("caries"))
+        if source is not None:
+            _form(source)
     with results:
-        if (found := job_result(_JOB)) is not None:
+        if source is not None and source.is_example:
+            st.caption("**Example:** five dentists reading caries on radiographs.")
+        if source is not None and (found := job_result(_JOB)) is not None:
             _results(found)
         else:
-            st.caption(
-                "No gold standard is needed: the pattern of agreement among three or more "
-                "indicators reveals the classes. Any labels will do, and a blank is not observed."
+            st.info(
+                "Choose the indicators, then press Fit. No gold standard is needed: the pattern of "
+                "agreement among three or more of them reveals the classes. Any labels will do, "
+                "and a blank is not observed."
             )
 
 
-def _form(table: pd.DataFrame, key: str) -> None:
-    columns = list(table)
-    counted = next((at for at, name in enumerate(columns) if name.casefold() == "count"), None)
+def _form(source: Source) -> None:
+    table, key, columns = source.table, source.key, list(source.table)
     guess = [name for name in likely_items(table) if name.casefold() != "count"]
-    items = st.multiselect("Indicators", columns, guess, wrap=True, **kept(f"{key}:items"))
+    items = st.multiselect("Indicators", columns, guess, wrap=True, **source.kept("items"))
     fewest, most = st.slider("Classes to compare", 1, _MOST_CLASSES, (1, 3), **kept("class counts"))
-    with st.expander("Counts, weights, predictors and tests"):
+    with st.expander("Study design"):
         none: dict[str, Any] = {"placeholder": "None"}
-        count = st.selectbox("People in each row", columns, counted, **none, **kept(f"{key}:count"))
-        weight = st.selectbox("Survey weights", columns, None, **none, **kept(f"{key}:weight"))
-        covariates = st.multiselect("Predictors of class", columns, **none, **kept(f"{key}:by"))
-        equal = st.multiselect("The same in every class", items, **none, **kept(f"{key}:equal"))
+        count = source.ask_column("People in each row", "count", none="One")
+        weight = source.ask_column("Survey weights", none="None")
+        covariates = st.multiselect("Predictors of class", columns, **none, **source.kept("by"))
+        equal = st.multiselect("The same in every class", items, **none, **source.kept("equal"))
         is_tested = st.checkbox(f"Bootstrap test of each added class ({_DRAWS} draws)")
     items = [name for name in items if name not in (count, weight, *covariates)]
     settings = (key, items, fewest, most, count, weight, covariates, equal)
@@ -88,11 +83,12 @@ def _results(found: Sweep) -> None:
     }
     if frame.bootstrap_p.notna().any():
         columns["Bootstrap p"] = [or_dash(value, ".2f") for value in frame.bootstrap_p]
-    show_table(columns)
+    st.subheader(f"BIC favours {best} class{'es' * (best > 1)}", anchor=False)
+    text_table(columns)
     by_count = dict(zip(frame.classes, found.reviews, strict=True))
     key = f"{id(found)}"
     n_classes = st.segmented_control(
-        f"Classes to use (BIC favours {best})", by_count, default=best, required=True, **kept(key)
+        "Classes to use", by_count, default=best, required=True, **kept(key)
     )
     review = by_count[n_classes]
     model = _named(review.model, f"{key}:{n_classes}")
@@ -136,8 +132,8 @@ def _estimates(review: Review, model: ClassModel) -> None:
             f"{values[k]:.3f}" + (f" ({errors[row][k]:.3f})" if errors and errors[row][k] else "")
             for row, values in estimates.items()
         ]
-    show_table(columns)
+    text_table(columns)
     with st.expander("How well the classes are told apart: mean posteriors"):
         by_class = zip(model.classes, zip(*summary["mean_posteriors"], strict=True), strict=True)
         cells = {name: [or_dash(value, ".2f") for value in values] for name, values in by_class}
-        show_table({"Assigned to": model.classes} | cells)
+        text_table({"Assigned to": model.classes} | cells)

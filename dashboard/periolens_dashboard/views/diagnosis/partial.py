@@ -20,7 +20,8 @@ from periolens_dashboard import state
 from periolens_dashboard.chart.widget import show_chart
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.diagnosis.shared import kept, or_dash, show_ranking, show_table
+from periolens_dashboard.ui.text_table import or_dash, text_table
+from periolens_dashboard.views.diagnosis.shared import kept, show_ranking
 
 _NAMES = {
     "present": "Teeth present",
@@ -188,7 +189,7 @@ def _details(exam: Exams, model: PersonModel, protocol: Protocol, measured: Agre
             else "Measured on NHANES 2009-2012. Its full exam is teeth, attachment loss and depth "
             "on every tooth; it has none of the other four indices."
         )
-        show_table(
+        text_table(
             {
                 "Class": [_title(model, k) for k in range(len(model.letters))],
                 "Mouths, by the full exam": [f"{n:,}" for n in measured.counts.sum(axis=1)],

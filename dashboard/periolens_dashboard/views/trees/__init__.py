@@ -1,71 +1,61 @@
 """The page on which a clinic fits a tree to its own follow-up, or tests one against it."""
 
-import pandas as pd
+from functools import cache, partial
+
 import streamlit as st
 
+from periolens.formats.variables import with_event
 from periolens.prognosis.simulation import example_follow_up
-from periolens_dashboard.ui.jobs import drop_job
-from periolens_dashboard.ui.messages import input_errors_shown, plain
-from periolens_dashboard.ui.uploads import upload_table
-from periolens_dashboard.views.trees.columns import ask_columns
-from periolens_dashboard.views.trees.fitting import JOB, ask_and_fit
-from periolens_dashboard.views.trees.results import show_fit
+from periolens.trees.follow_up import Columns
+from periolens_dashboard.ui.table_source import Source, ask_source
+from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.views.trees.fitting import ask_and_fit
 from periolens_dashboard.views.trees.validating import show_validation
+
+_example = cache(example_follow_up)
+_NEEDED = (
+    "Find which teeth your own patients lose, or test the published tree on them. "
+    "Add a table that has a row for each tooth, with:\n"
+    "- the patient, and whether the tooth was lost\n"
+    "- findings at the baseline, such as bone loss, furcation and age\n"
+    "- if follow-up differs, the years to the loss or the last sighting"
+)
 
 
 def show() -> None:
     st.title("Fit a prognosis tree", anchor=False)
     inputs, results = st.columns([1, 3], gap="medium")
     with inputs:
-        table = _table()
-        columns = None if table is None else ask_columns(table)
-    with results:
-        if table is None:
-            _introduce()
+        if (source := ask_source("trees", "A row a tooth", _example())) is None:
+            results.info(_NEEDED)
             return
+        outcome = source.ask_column("Tooth lost", "lost", "event", "tooth_loss")
+        event = source.ask_event(outcome, "A lost tooth is marked")
+        columns = _ask_columns(source, outcome)
+    with results:
+        if source.is_example:
+            st.caption("**Simulated** patients, whose teeth are lost as the published tree says.")
         if columns is None:
             st.info("Choose the columns for the loss and the patient, and the number of years.")
             return
-        fit, check = st.tabs(
-            ["Fit your own", "Validate a tree"], key="trees_tab", on_change="rerun"
-        )
-        with fit if fit.open else check, input_errors_shown():
-            if not fit.open:
-                show_validation(table, columns)
-            elif (result := ask_and_fit(table, columns)) is not None:
-                show_fit(result)
+        table = with_event(source.table, columns.outcome, event)
+        source = Source(table, source.key + (event or ""), source.is_example)
+        parts = {
+            "Fit your own": partial(ask_and_fit, source, columns),
+            "Validate a tree": partial(show_validation, source, columns),
+        }
+        show_open_tab(parts, "trees:tab")
 
 
-def _table() -> pd.DataFrame | None:
-    """The table stays when the page is left, and so does a fit that is under way."""
-    uploaded = upload_table("Follow-up table", "follow_up")
-    if uploaded is not None and uploaded is not st.session_state.get("trees_upload"):
-        st.session_state["trees_upload"] = uploaded
-        _use(uploaded)
-    table: pd.DataFrame | None = st.session_state.get("trees_table")
-    if table is not None:
-        st.markdown(f"**{plain(table.attrs.get('file', 'Table'))}**: {len(table):,} rows")
-        if table.attrs.get("simulated"):
-            st.caption("Its teeth are lost as the published tree says.")
-    return table
-
-
-def _use(table: pd.DataFrame) -> None:
-    drop_job(JOB)
-    st.session_state["trees_table"] = table
-    st.session_state["trees_tables_used"] = st.session_state.get("trees_tables_used", 0) + 1
-
-
-def _introduce() -> None:
-    st.markdown(
-        "Find which teeth your own patients lose, or test the published tree on them. "
-        "The table needs a row for each tooth, with:\n"
-        "- the patient, and whether the tooth was lost\n"
-        "- findings at the baseline, such as bone loss, furcation and age\n"
-        "- if follow-up differs, the years to the loss or the last sighting"
+def _ask_columns(source: Source, outcome: str | None) -> Columns | None:
+    patient = source.ask_column("Patient", "patient", "patient_id", "id")
+    follow_up = source.ask_column(
+        "Years followed", "years", "follow_up", "follow_up_years", none="The same for all teeth"
     )
-    if st.button("Use a simulated example", type="primary"):
-        example = example_follow_up()
-        example.attrs = {"file": "Simulated patients", "simulated": True}
-        _use(example)
-        st.rerun()
+    start = 10.0 if source.is_example else None
+    horizon = st.number_input(
+        "Risk within how many years", 0.1, 100.0, start, 1.0, "%g", **source.kept("horizon")
+    )
+    if outcome is None or patient is None or horizon is None:
+        return None
+    return Columns(outcome, patient, follow_up, horizon)

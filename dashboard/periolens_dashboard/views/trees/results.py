@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
 from periolens.figures.calibration import calibration_figure
@@ -20,6 +19,8 @@ from periolens_dashboard.prognosis_state import use_tree
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.ui.text_table import text_table
+from periolens_dashboard.ui.widgets import show_open_tab
 
 
 def show_fit(fit: TreeFit) -> None:
@@ -32,20 +33,12 @@ def show_fit(fit: TreeFit) -> None:
         st.warning(plain(notice))
     parts: dict[str, Callable[[], None]] = {
         "Tree": lambda: _show_tree(fit),
-        "Leaves": lambda: _show_leaves(fit),
+        "Groups": lambda: _show_leaves(fit),
         "Stability": lambda: _show_selection(fit.selection),
         "Cross-validation": lambda: _show_cv(fit.cv),
         "Save or use": lambda: _offer(fit),
     }
-    tabs = st.tabs(list(parts), key="trees_result_tab", on_change="rerun")
-    for tab, show_part in zip(tabs, parts.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_part()
-
-
-def show_words(table: pd.DataFrame) -> None:
-    st.table(table.map(plain), hide_index=True, border="horizontal")
+    show_open_tab(parts, "trees:result")
 
 
 def _show_tree(fit: TreeFit) -> None:
@@ -57,17 +50,19 @@ def _show_tree(fit: TreeFit) -> None:
 
 
 def _show_leaves(fit: TreeFit) -> None:
-    show_words(tables.leaves_in_words(fit.tree))
+    text_table(tables.leaves_in_words(fit.tree))
     st.caption(
         "Intervals allow for teeth sharing a mouth, but not for the groups having been chosen "
         f"from these same data. {tables.model_text(fit)}"
     )
-    download("Download leaves", lambda: table_bytes(fit.leaves, ".csv"), "leaves.csv", key="leaves")
+    download(
+        "Download the groups", lambda: table_bytes(fit.leaves, ".csv"), "groups.csv", key="leaves"
+    )
 
 
 def _show_selection(selection: Selection | None) -> None:
     if selection is None:
-        st.info("Bootstraps were off. Turn them on under Settings.")
+        st.info("This tree was grown once. Fit it with bootstraps to see how stable it is.")
         return
     chosen, cuts = st.columns(2)
     with chosen:
@@ -77,7 +72,7 @@ def _show_selection(selection: Selection | None) -> None:
             names = [name for name in selection.table["predictor"] if name in selection.cuts]
             name = st.selectbox("Where the trees cut", names)
             show_figure(cuts_figure(selection, name), "tree-cuts")
-    show_words(tables.selection_in_words(selection))
+    text_table(tables.selection_in_words(selection))
 
 
 def _show_cv(cv: CrossValidation | None) -> None:
@@ -86,7 +81,7 @@ def _show_cv(cv: CrossValidation | None) -> None:
         return
     measures, plot = st.columns(2)
     with measures:
-        show_words(tables.cv_in_words(cv))
+        text_table(tables.cv_in_words(cv))
         afresh = ", findings chosen" * (cv.bootstraps_per_fold > 0)
         st.caption(
             f"{len(cv.thresholds)} folds of patients. The tree is grown{afresh} and the threshold "

@@ -1,6 +1,5 @@
 """The published tree, or a saved one, against the user's follow-up."""
 
-import pandas as pd
 import streamlit as st
 
 from periolens.figures.calibration import calibration_figure
@@ -16,18 +15,19 @@ from periolens.trees.wording import risk_text
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.trees.columns import ask_column, kept
-from periolens_dashboard.views.trees.results import show_words
+from periolens_dashboard.ui.table_source import Source
+from periolens_dashboard.ui.text_table import text_table
 
 
-def show_validation(table: pd.DataFrame, columns: Columns) -> None:
+def show_validation(source: Source, columns: Columns) -> None:
+    table = source.table
     with st.container(horizontal=True):
         with st.popover("Use a saved tree"):
             file = st.file_uploader("A tree saved from Periolens", "json", key="validated_tree")
         tree = PUBLISHED if file is None else tree_from_json(file.getvalue(), file.name)
         with st.popover("Match columns"):
             inputs = {
-                name: ask_column(table, plain(predictor.title), name)
+                name: source.ask_column(f"Column for: {plain(predictor.title)}", name)
                 for name, predictor in tree.used.items()
             }
     matched = {name: column for name, column in inputs.items() if column is not None}
@@ -39,7 +39,7 @@ def show_validation(table: pd.DataFrame, columns: Columns) -> None:
     except QuestionError as asked:
         answers = CHOICES[asked.option]
         title = plain(asked.question)
-        answer = st.radio(title, answers, None, answers.__getitem__, **kept("numbering"))
+        answer = st.radio(title, answers, None, answers.__getitem__, **source.kept("numbering"))
         if answer is None:
             return
         result = validate_on_table(tree, table, **vars(columns), inputs=matched, numbering=answer)
@@ -59,14 +59,17 @@ def _show(result: Validation) -> None:
         st.warning(plain(notice))
     measures, plot = st.columns(2)
     with measures:
-        show_words(tables.overall_in_words(result))
+        text_table(tables.overall_in_words(result))
         st.caption(
             "Intervals allow for teeth sharing a mouth. A tree tested on the patients that it "
             "was made from looks better than it is."
         )
     with plot:
         show_figure(calibration_figure({"Groups": result.calibration}), "validation-calibration")
-    show_words(tables.checked_leaves_in_words(result.tree))
+    text_table(tables.checked_leaves_in_words(result.tree))
     download(
-        "Download leaves", lambda: table_bytes(result.leaves, ".csv"), "leaves.csv", key="checked"
+        "Download the groups",
+        lambda: table_bytes(result.leaves, ".csv"),
+        "groups.csv",
+        key="checked",
     )

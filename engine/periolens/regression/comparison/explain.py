@@ -7,9 +7,9 @@ from scipy.special import expit
 from periolens.regression.comparison.compare import Comparison
 from periolens.regression.comparison.study import Feature, Study
 from periolens.regression.comparison.validation import Estimate
+from periolens.regression.formulas import plain_step
 from periolens.regression.newton import climb
 from periolens.regression.uncertainty import Uncertainty
-from periolens.regression.variables import plain_step
 from periolens.stats.intervals import Z_95, standard_error
 from periolens.trees.predictors import Predictor
 from periolens.trees.tree import Fork, Leaf, Node, Tree

@@ -25,6 +25,7 @@ from periolens.stats.folds import assign_folds
 N_NETWORK_SEEDS = 3
 N_PRODUCTS = 10
 MAX_BAG = 5000
+MAX_NETWORK_ROWS = 10_000
 SPLIT_SAMPLE_FROM = 3000
 
 
@@ -72,6 +73,17 @@ class _CurvesAndProducts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.hstack([X, *curves, X[:, self.pairs_[0]] * X[:, self.pairs_[1]]])
 
 
+class _Network(MLPClassifier):  # type: ignore[misc]
+    """Its few dozen weights are settled by a stratified sample, which differs from seed to seed."""
+
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Any:
+        if len(y) > MAX_NETWORK_ROWS:
+            by_outcome = np.lexsort((np.random.default_rng(self.random_state).random(len(y)), y))
+            rows = by_outcome[np.linspace(0, len(y) - 1, MAX_NETWORK_ROWS).astype(int)]
+            X, y = X[rows], y[rows]
+        return super().fit(X, y)
+
+
 def _logit(_: _Training) -> Any:
     # The penalty is too slight to matter unless the predictors separate the outcome.
     return make_pipeline(StandardScaler(), LogisticRegression(C=1e4, solver="newton-cholesky"))
@@ -92,7 +104,7 @@ def _cart(training: _Training) -> Any:
 
 def _ann(training: _Training) -> Any:
     def network(units: int, decay: float, seed: int) -> Any:
-        return MLPClassifier((units,), "tanh", solver="lbfgs", alpha=decay, random_state=seed)
+        return _Network((units,), "tanh", solver="lbfgs", alpha=decay, random_state=seed)
 
     grid = (2, 5.0), (2, 1.0), (5, 2.0), (5, 0.3)
     tried = [make_pipeline(StandardScaler(), network(*each, training.seed)) for each in grid]
@@ -133,6 +145,7 @@ METHODS = {
     "bagged": Method("Bagged trees", _bagged),
     "boosted": Method("Boosted trees", _boosted),
 }
+PAPER_METHODS = ("logit", "cart", "ann")
 
 
 def fit_method(

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
+from periolens.formats import variables
 from periolens.formats.columns import find_column, yes_no
-from periolens.regression import variables
 
 MAX_ROWS = 200_000
 MAX_FEATURES = 200
@@ -41,7 +41,7 @@ class Feature:
     def read(self, rows: pd.DataFrame) -> np.ndarray:
         values = rows[find_column(rows, self.column)]
         if self.marks_blank:
-            return np.asarray(values.isna(), dtype=float)
+            return variables.blanks(values).astype(float)
         if self.level is None:
             found = variables.numbers(values)
             variables.refuse_rows(values, np.abs(found) > 1e30, "is too large to be a measurement.")
@@ -66,7 +66,8 @@ class Study:
     ) -> "Study":
         if len(data) > MAX_ROWS:
             raise InputError(f"The table has {len(data):,} rows; the limit is {MAX_ROWS:,}.")
-        rows = data[yes_no(data[outcome]).notna()].dropna(subset=[patient] if patient else [])
+        rows = data[variables.outcomes(data[outcome]).notna()]
+        rows = rows.dropna(subset=[patient] if patient else [])
         y = np.asarray(yes_no(rows[outcome]), dtype=int)
         patients = np.array([*map(variables.level_name, rows[patient])]) if patient else None
         units = np.arange(len(y)) if patients is None else patients
@@ -102,8 +103,9 @@ def likely_patient_column(data: pd.DataFrame) -> str | None:
 
 
 def likely_outcomes(data: pd.DataFrame) -> list[str]:
-    """The columns that have just two values."""
-    return [name for name in data.columns if data[name].nunique() == 2]
+    """The columns that have just two values, those of yes and no first."""
+    pairs = {name: variables.two_values(data[name]) for name in data.columns}
+    return sorted(filter(pairs.get, pairs), key=lambda name: not variables.are_answers(pairs[name]))
 
 
 def likely_predictors(data: pd.DataFrame, *, besides: Sequence[str | None]) -> list[str]:
@@ -118,6 +120,7 @@ def read_study(
     patient = find_column(data, patient) if patient else None
     if predictors is None:
         predictors = likely_predictors(data, besides=[outcome, patient])
+    predictors = [predictors] if isinstance(predictors, str) else predictors
     columns = list(dict.fromkeys(find_column(data, name) for name in predictors))
     if not columns:
         raise InputError("There is no predictor. Name at least one column that varies.")
@@ -140,17 +143,20 @@ def _could_predict(values: pd.Series) -> bool:
     if _PATIENT_NAME.fullmatch(str(values.name).strip()) and n_distinct > 2:
         return False
     if variables.is_category(values):
-        return bool(n_distinct <= min(variables.MAX_LEVELS, len(values) / 2))
+        return (
+            n_distinct <= min(variables.MAX_LEVELS, len(values) / 2)
+            and len(variables.levels(values)) > 1
+        )
     return not (pd.to_numeric(values, errors="coerce").diff().iloc[1:] == 1).all()
 
 
 def _features(values: pd.Series) -> list[Feature]:
     name = str(values.name)
-    if values.nunique() < 2:
+    levels = variables.levels(values) if variables.is_category(values) else None
+    if (values.nunique() if levels is None else len(levels)) < 2:
         raise InputError(f"{name} never varies, so it cannot predict anything. Leave it out.")
     features = [Feature(name)]
-    if variables.is_category(values):
-        levels = variables.levels(values)
+    if levels:
         # A tree needs a column for every level to single one out; of two, either says it all.
         features = [Feature(name, level, levels) for level in levels[len(levels) == 2 :]]
-    return features + [Feature(name, marks_blank=True)] * bool(values.isna().any())
+    return features + [Feature(name, marks_blank=True)] * bool(variables.blanks(values).any())

@@ -65,6 +65,11 @@ class Validation:
         return np.asarray(np.interp(treated, [0, *called], [0, *curve.sensitivity]))
 
     @cached_property
+    def _groups(self) -> np.ndarray | None:
+        """The patients as numbers, which sort far faster than their names."""
+        return None if self.patients is None else np.unique(self.patients, return_inverse=True)[1]
+
+    @cached_property
     def _measured(self) -> dict[str, dict[str, tuple[float, np.ndarray]]]:
         """Each of PAIRED, with each row's influence on it."""
         measured = {}
@@ -94,7 +99,7 @@ class Validation:
         }
 
     def _estimate(self, value: float, influence: np.ndarray) -> Estimate:
-        half = Z_95 * standard_error(influence, self.patients)
+        half = Z_95 * standard_error(influence, self._groups)
         return Estimate(value, value - half, value + half)
 
     def _area(self, area: float, influence: np.ndarray) -> Estimate:
@@ -104,7 +109,7 @@ class Validation:
         return Estimate(area, float(expit(log_odds.low)), float(expit(log_odds.high)))
 
     def _share(self, share: float, influence: np.ndarray, n: float) -> Estimate:
-        if self.patients is not None and (se := standard_error(influence, self.patients)):
+        if self.patients is not None and (se := standard_error(influence, self._groups)):
             n = min(n, share * (1 - share) / se**2)
         return Estimate(share, *wilson(share, n))
 

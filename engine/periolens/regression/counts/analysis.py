@@ -14,6 +14,7 @@ from periolens.regression.counts.fit import fit_counts, fit_sample
 from periolens.regression.counts.questions import meanings, with_interval
 from periolens.regression.counts.result import Coefficient, CountFit
 from periolens.regression.counts.sample import Sample
+from periolens.regression.terms import parse_formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +30,13 @@ class CountAnalysis:
         if sample.n_clusters:
             errors = f"cluster-robust ({sample.n_clusters:,} clusters)"
         left_out = f" ({sample.n_left_out:,} rows left out for a blank or a weight of 0)"
+        unused = " This model has no zero part, so the terms after the bar are not used."
+        title = fit.family.title[0].upper() + fit.family.title[1:]
         return (
-            f"{fit.family.title.capitalize()} model of {sample.n:,} observations"
+            f"{title} model of {sample.n:,} observations"
             f"{left_out if sample.n_left_out else ''}, with {errors} 95% intervals."
+            + unused
+            * (not fit.family.zeros and len(parse_formula(sample.formula)[1]) > 1)
         )
 
     def fit_in_words(self) -> str:

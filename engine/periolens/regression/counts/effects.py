@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from periolens.formats.variables import level_codes, level_name, numbers
 from periolens.regression.counts.families import Distribution
 from periolens.regression.counts.likelihood import COUNT, PHI, ZERO
 from periolens.regression.counts.result import CountFit
-from periolens.regression.variables import level_name, numbers, plain_step
+from periolens.regression.formulas import plain_step
 
 MEASURES = {
     "overall": "Overall mean",
@@ -59,14 +60,28 @@ def contrasts(fit: CountFit) -> list[Contrast]:
     found, rows, shares = [], fit.sample.rows, _standard_population(fit)
     for column, base, exposures in _exposures(fit):
         reference = _average(fit, rows.assign(**{column: base}), shares)
-        sizes = pd.Series(fit.sample.frequencies).groupby(rows[column].to_numpy()).sum()
-        few = set(map(level_name, sizes.index[sizes < SMALL_GROUP]))
         for label, values in exposures.items():
             exposed = _average(fit, rows.assign(**{column: values}), shares)
-            is_small = np.isscalar(base) and bool(few & {level_name(base), level_name(values)})
+            is_small = np.isscalar(base) and _fewest(fit, column, base, values) < SMALL_GROUP
             effects = {k: _effect(fit, column, k, exposed, reference, is_small) for k in MEASURES}
             found.append(Contrast(column, f"{column}: {label}", effects))
     return found
+
+
+def _fewest(fit: CountFit, column: str, *groups: Any) -> float:
+    """The people in the smallest of some groups."""
+    values = fit.sample.rows[column]
+    if isinstance(groups[0], str):
+        known = _levels(fit)[column]
+        values = np.array(known)[level_codes(values, known)]
+    else:
+        values = numbers(values)
+    return float(min(fit.sample.frequencies @ (values == group) for group in groups))
+
+
+def _levels(fit: CountFit) -> dict[str, tuple[str, ...]]:
+    designs = [design for part, design in fit.sample.designs.items() if part in fit.blocks]
+    return {f.column: names for design in designs[::-1] for f, names in design.levels.items()}
 
 
 def _standard_population(fit: CountFit) -> np.ndarray:
@@ -79,7 +94,7 @@ def _standard_population(fit: CountFit) -> np.ndarray:
 
 def _exposures(fit: CountFit) -> Iterator[tuple[str, Any, dict[str, Any]]]:
     designs = [design for part, design in fit.sample.designs.items() if part in fit.blocks]
-    levels = {f.column: names for design in designs[::-1] for f, names in design.levels.items()}
+    levels = _levels(fit)
     for column in dict.fromkeys(f.column for design in designs for f in design.factors):
         if column in levels:
             first, *others = levels[column]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, gammaln
 
 from periolens.errors import InputError
+from periolens.stats.logistic import softplus
 
 Population = Literal["overall", "susceptible"]
 # Only a diverging fit gets this far; beyond it the squares in the derivatives would overflow.
@@ -42,11 +43,6 @@ def family_named(name: str) -> Family:
     if name.lower() not in FAMILIES:
         raise InputError(f"There is no count model '{name}'. Use one of: {', '.join(FAMILIES)}.")
     return FAMILIES[name.lower()]
-
-
-def softplus(x: np.ndarray) -> np.ndarray:
-    """log(1 + exp(x)), several times faster than `np.logaddexp`."""
-    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,9 @@ def fit_counts(
     """
     if not robust and (weights or cluster):
         raise InputError("Sampling weights and clusters need the robust standard errors.")
+    family = family_named(model)
     sample = read_sample(formula, data, weights=weights, frequencies=frequencies, cluster=cluster)
-    return fit_sample(sample, family_named(model), robust=robust, progress=progress)
+    return fit_sample(sample, family, robust=robust, progress=progress)
 
 
 def fit_sample(

@@ -11,7 +11,8 @@ from itertools import accumulate, combinations_with_replacement
 import numpy as np
 from scipy.special import expit, gammaln
 
-from periolens.regression.counts.families import Distribution, Family, softplus
+from periolens.regression.counts.families import Distribution, Family
+from periolens.stats.logistic import softplus
 
 COUNT, PHI, ZERO = range(3)
 LOG_PHI_LIMIT = 40.0

@@ -8,9 +8,9 @@ from scipy.special import stdtrit
 
 from periolens.errors import InputError
 from periolens.formats.columns import find_column
+from periolens.formats.variables import numbers, refuse_rows
 from periolens.regression.counts.likelihood import COUNT, ZERO
 from periolens.regression.formulas import Design, read_formula
-from periolens.regression.variables import numbers, refuse_rows
 from periolens.stats.intervals import Z_95
 
 MAX_COUNT = 100_000
