@@ -51,8 +51,8 @@ def show_facts(case: Case) -> None:
 
 
 def show_reasons(why: Feedback) -> None:
-    points = "".join(f"\n- {plain(point.text)}" for point in why.points)
-    st.markdown(f"{plain(why.lead)}:{points}")
+    lines = [plain(point.text) for point in why.points]
+    st.markdown("  \n".join([f":small[{plain(why.lead)}:]", *lines]))
     if why.remark:
         st.caption(plain(why.remark))
 

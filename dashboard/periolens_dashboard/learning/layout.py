@@ -14,12 +14,14 @@ SIMULATED = "Simulated patient"
 
 # The chart is about two thirds as high as it is wide, and should not outgrow the window.
 _FITTED = """<style>
-.st-key-learning-chart {
+div:has(> .st-key-learning-chart) {
   flex: 1 1 0; min-width: min(600px, 100%); max-width: max(600px, 148dvh - 10rem);
 }
 </style>"""
 _LARGE = """<style>
 html { font-size: max(15px, 1.45vw) }
+div:has(> .st-key-learning-panel) { flex: 0 0 23rem; width: 23rem }
+.st-key-learning-panel { width: 100%; max-width: none }
 header[data-testid="stHeader"] { display: none }
 .stMainBlockContainer { padding-top: 0.6rem !important }
 </style>"""
@@ -28,7 +30,9 @@ header[data-testid="stHeader"] { display: none }
 def chart_and_panel(panel_width: int = PANEL_WIDTH) -> tuple[DeltaGenerator, DeltaGenerator]:
     st.html(_FITTED)
     row = st.container(horizontal=True, gap="medium", horizontal_alignment="center")
-    return row.container(key="learning-chart", gap="xsmall"), row.container(width=panel_width)
+    return row.container(key="learning-chart", gap="xsmall"), row.container(
+        key="learning-panel", width=panel_width
+    )
 
 
 def chart_title(title: str, origin: str = SIMULATED) -> None:

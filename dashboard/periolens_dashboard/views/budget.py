@@ -142,7 +142,7 @@ def _show_steps(game: Game, steps: list[Step], name: str) -> None:
     labels = ["Before", *(f"{n}. {_name(step)}" for n, step in enumerate(steps, 1))]
     rows = dict(zip(labels, budget.beliefs(game.case.exam, steps), strict=True))
     figure = steps_figure(rows, shipped_person_model())
-    show_figure(figure.update_layout(height=120 + 30 * len(rows)), name)
+    show_figure(figure.update_layout(height=125 + 30 * len(rows), legend_maxheight=100), name)
 
 
 def _name(step: Step) -> str:

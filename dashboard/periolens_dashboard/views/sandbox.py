@@ -42,7 +42,7 @@ def show() -> None:
         _show_strip("As pockets deepen, in mm", _DEEPER_MM, "deeper_mm", changes, mouths)
         show_class_panel(said)
     with chart:
-        typing = "Typing is dropped when a control above moves"
+        typing = "Type findings. Moving a control above starts afresh"
         chart_title(typing if is_typing else "Click a tooth to pull it, or to put it back")
         clicked = show_chart(
             exam,

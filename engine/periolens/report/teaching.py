@@ -65,7 +65,7 @@ def _reason(case: Case, position: int, keyed: Question, numbering: Numbering) ->
     if keyed.key != own.key:
         return f"Changed by the lecturer. Periolens gives {own.key_text(numbering)}."
     why = case.feedback(position, own.key[0], numbering)
-    return " ".join([f"{why.lead}.", *(f"{point.text}." for point in why.points), why.remark])
+    return f"{why.text} {why.remark}"
 
 
 def _compiled(case_set: CaseSet, numbering: Numbering, paper: str, **parts: Any) -> bytes:

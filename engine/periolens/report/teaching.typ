@@ -20,8 +20,7 @@
     text(fill: quiet)[Name #box(width: 50mm, line(length: 100%, stroke: 0.4pt))],
   )
   par(case.facts.map(fact => fact + ".").join(" "))
-  // The chart takes the height that the questions leave.
-  block(height: 1fr, image(bytes(case.chart), format: "svg", width: 100%, height: 100%, fit: "contain", alt: "The chart"))
+  image(bytes(case.chart), format: "svg", width: 100%, alt: "The chart")
   text(6pt, fill: quiet, given.legend)
   for (prompt, options) in case.questions {
     block(above: 4mm, strong(prompt) + linebreak() + options.map(choice).join(h(3mm) + " "))

@@ -20,17 +20,14 @@ from periolens.teaching.cases import anonymous
 from periolens.teaching.drawing import draw_case
 from periolens.teaching.sandbox import with_hygiene
 from periolens.teaching.tasks import TASKS
-from periolens.teaching.tasks.task import CLEAR
+from periolens.teaching.tasks.task import CLEAR, for_classing
 
 MOUTHS_TRIED = 400
-_WORKUP = ("bone_loss_pct", "mobility", "tooth_furcation", "vertical_defect_mm")
 
 
 @cache
 def example(ppc: str) -> Exams:
-    """The class's example patient, without the findings that no class uses."""
-    exam = anonymous(example_patients()[LETTERS.index(ppc)])
-    return exam.with_findings(**dict.fromkeys(_WORKUP, np.nan))
+    return anonymous(for_classing(example_patients()[LETTERS.index(ppc)]))
 
 
 @cache

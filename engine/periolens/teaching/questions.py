@@ -10,6 +10,7 @@ from periolens.exam.teeth import Numbering, tooth_name
 from periolens.profiles.classes import PPC_NAMES, TPC_NAMES
 
 NO_GRADE = "none"
+_FEW_TEETH = 12
 ANSWERS = {
     "ppc": {letter: f"PPC-{letter} {name}" for letter, name in PPC_NAMES.items()},
     "tpc": {letter: f"TPC-{letter} {name}" for letter, name in TPC_NAMES.items()},
@@ -64,6 +65,19 @@ class Feedback:
     lead: str
     points: tuple[Point, ...]
     remark: str = ""
+
+    @property
+    def focus(self) -> int:
+        """The first point with few enough teeth to be worth marking."""
+        return next((at for at, p in enumerate(self.points) if len(p.teeth) <= _FEW_TEETH), 0)
+
+    def teeth(self, point: int | None = None) -> tuple[int, ...]:
+        """The teeth of one point; by default, of the `focus`."""
+        return self.points[self.focus if point is None else point].teeth if self.points else ()
+
+    @property
+    def text(self) -> str:
+        return " ".join([f"{self.lead}.", *(f"{point.text}." for point in self.points)])
 
 
 def answer_of(tooth: int) -> str:

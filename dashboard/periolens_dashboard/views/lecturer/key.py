@@ -22,8 +22,7 @@ def show(desk: Desk) -> None:
     chart, panel = chart_and_panel()
     with chart:
         chart_title(f"Case {folder.at + 1} of {len(case_set.cases)}", case.origin)
-        lit = [tooth for point in reasons[0].points[:1] for tooth in point.teeth]
-        show_case_chart(case, key="lecturer", keyed=folder.questions, lit=lit)
+        show_case_chart(case, key="lecturer", keyed=folder.questions, lit=reasons[0].teeth())
     with panel:
         with st.container(horizontal=True, gap="xsmall"):
             case_arrows(folder)

@@ -32,21 +32,22 @@ def show(desk: Desk, folder: Folder) -> None:
         st.button("Close", on_click=desk.present, args=(False,), icon=":material/close:")
     own = case.questions[0]
     is_explained = is_shown and folder.questions[0].key == own.key
-    points = case.feedback(0, own.key[0], numbering).points if is_explained else ()
+    why = case.feedback(0, own.key[0], numbering)
     chart, words = st.columns([5, 2]) if arch == "both" else (st.container(), st.container())
     with chart:
         show_case_chart(
             case,
             key="presenting",
             keyed=folder.questions if is_shown else (),
-            lit=points[0].teeth if points else (),
+            lit=why.teeth() if is_explained else (),
             extras={"arch": arch},
         )
     with words:
         with st.container(horizontal=arch != "both"):
             for position in range(len(case.questions)):
                 _show_question(folder, position, is_shown)
-        lines = [point.text for point in points] or case.facts(numbering)
+        has_reasons = is_explained and len(case.teeth) == 0
+        lines = [point.text for point in why.points] if has_reasons else case.facts(numbering)
         st.markdown((".  \n" if arch == "both" else ". ").join(map(plain, lines)))
 
 

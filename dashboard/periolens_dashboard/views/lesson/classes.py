@@ -113,7 +113,7 @@ def weight_of_hygiene() -> None:
     with panel:
         st.markdown(
             "Three of the seven indices are plaque, gingival index and bleeding. They can change "
-            "in a fortnight, while lost attachment and lost teeth stay lost."
+            "within weeks, while lost attachment and lost teeth stay lost."
         )
         choose(
             "Clean up mouths of PPC-G, and leave every pocket. How many are still G?",

@@ -128,7 +128,7 @@ def _hand_in(sitting: Sitting) -> None:
     if sitting.responses:
         st.markdown("Hand this file to your lecturer. Your answers are kept nowhere else.")
         sitting.student = st.text_input(
-            "Your name (optional)", max_chars=LONGEST_NAME, **setting("practice:student")
+            "Your name (optional)", max_chars=LONGEST_NAME, live=True, **setting("practice:student")
         )
         name = f"results-{sitting.case_set.code}-{sitting.name[:6]}.json"
         download("Download my results", sitting.file, name, key="practice:results")

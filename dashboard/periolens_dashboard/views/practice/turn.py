@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from uuid import uuid4
 
 import streamlit as st
 
+from periolens.exam.teeth import tooth_name
 from periolens.teaching.cases import Case
 from periolens.teaching.practice import SURENESS, Mark, Response, marks_of
 from periolens.teaching.questions import Feedback, Question, answer_of, tooth_of
@@ -28,8 +29,9 @@ class Turn:
     def marks(self) -> list[Mark]:
         return marks_of(self.case.questions, self.response) if self.response else []
 
-    @property
+    @cached_property
     def feedback(self) -> list[Feedback]:
+        """Asked for only once there is a response."""
         return [
             self.case.feedback(position, mark.given, state.numbering())
             for position, mark in enumerate(self.marks)
@@ -39,8 +41,7 @@ class Turn:
 def show_turn_chart(turn: Turn) -> None:
     case = turn.case
     if turn.response is not None:
-        points = turn.feedback[0].points
-        lit = points[st.session_state.get(turn.key("point"), 0)].teeth if points else ()
+        lit = turn.feedback[0].teeth(st.session_state.get(turn.key("point")))
         show_case_chart(case, key="practice", keyed=case.questions, lit=lit)
         return
     is_picking = case.task.name == "risk"
@@ -72,21 +73,22 @@ def show_feedback(turn: Turn) -> None:
     numbering = state.numbering()
     for mark, why in zip(turn.marks, turn.feedback, strict=True):
         question = mark.question
-        subject = "" if question.tooth is None else f"{question.prompt(numbering)} "
+        tooth = question.tooth
+        subject = "" if tooth is None else f"Tooth {tooth_name(tooth, numbering)} &nbsp; "
         said = "" if question.key == (mark.given,) else f" You said {_name(question, mark.given)}."
         verdict = ":green[**✓ Right:**]" if mark.is_right else ":red[**✗ Not this time:**]"
         with st.container(border=True, gap="xsmall"):
             st.markdown(f"{subject}{verdict} **{question.key_text(numbering)}.**{said}")
             if len(turn.marks) == 1:
                 _choose_point(why, turn.key("point"))
-            elif not (mark.is_right and question.tooth is not None):
+            elif not (mark.is_right and tooth is not None):
                 show_reasons(why)
 
 
 def _choose_point(why: Feedback, key: str) -> None:
     texts = [plain(point.text) for point in why.points]
-    label = f"{plain(why.lead)}. Choose a line to mark its teeth."
-    st.radio(label, range(len(texts)), format_func=texts.__getitem__, key=key)
+    label = f"{plain(why.lead)}. Choose a line to mark the teeth that decide."
+    st.radio(label, range(len(texts)), why.focus, texts.__getitem__, key=key)
     if why.remark:
         st.caption(plain(why.remark))
 

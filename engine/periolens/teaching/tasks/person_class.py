@@ -12,7 +12,7 @@ from periolens.profiles.model import shipped_person_model
 from periolens.profiles.simulate import simulate
 from periolens.profiles.stability import stability
 from periolens.teaching.questions import ANSWERS, Feedback, Point, Question
-from periolens.teaching.tasks.task import UNFIT, Task, level_of
+from periolens.teaching.tasks.task import UNFIT, Task, for_classing, level_of
 
 _MOST_TEETH_SHOWN = 8
 
@@ -25,7 +25,7 @@ class PersonClass(Task):
     batches = (6, 24, 96, 384, 1536)
 
     def simulate(self, n: int, topic: str, seed: int) -> Exams:
-        return simulate(n, topic, seed)
+        return for_classing(simulate(n, topic, seed, workup=True))
 
     def offers(self, exams: Exams) -> np.ndarray:
         firmness = stability(exams)
@@ -45,7 +45,10 @@ class PersonClass(Task):
         other = next((answer for answer in (given, *question.key) if answer != best), None)
         why = explain(ppc_items(exam), shipped_person_model(), best, other)
         assert why is not None, "only a mouth with a class is asked about"
-        points = [_point(reason, f"For {best}") for reason in why.reasons_for()]
+        # However much plaque weighs, the strongest of teeth, loss and depth is always given.
+        measured = [each for each in why.reasons_for(len(why.reasons)) if each.index in MEASURED]
+        reasons = dict.fromkeys([*why.reasons_for(), *measured[:1]])
+        points = [_point(reason, f"For {best}") for reason in reasons]
         points += [_point(reason, f"For {why.against}") for reason in why.reasons_against(1)]
         remark = (
             f"Borderline: the class holds in only {stability(exam).kept[0]:.0%} of re-probings "

@@ -88,7 +88,7 @@ class StageAndGrade(Task):
         else:
             point = Point(f"No periodontitis; {found.case.reason}")
         remark = _EITHER * (len(question.key) > 1) if given in question.key else _RULES[given]
-        return Feedback("What decides it", (point,), remark)
+        return Feedback("By the rules of the 2017 World Workshop", (point,), remark)
 
 
 def _suggestion(exam: Exams) -> Suggestion:

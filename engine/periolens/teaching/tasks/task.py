@@ -13,6 +13,7 @@ from periolens.teaching.questions import Feedback, Question
 LEVELS = ("clear", "close", "borderline")
 CLEAR, CLOSE, BORDERLINE = range(3)
 UNFIT = -1
+_WORKUP = ("bone_loss_pct", "mobility", "tooth_furcation", "vertical_defect_mm")
 
 
 class Task(ABC):
@@ -57,6 +58,11 @@ class Task(ABC):
         """From positions of shape (...) to booleans of shape (..., topic, 3); none if `UNFIT`."""
         is_topic = topic[..., None, None] == np.arange(len(self.topics))[:, None]
         return np.asarray(is_topic & (level[..., None, None] == np.arange(len(LEVELS))))
+
+
+def for_classing(exams: Exams) -> Exams:
+    """Worked-up mouths, with their bridges and dentures, less the findings that no class uses."""
+    return exams.with_findings(**dict.fromkeys(_WORKUP, np.nan))
 
 
 def level_of(kept: np.ndarray, *, clear_from: float) -> np.ndarray:

@@ -11,11 +11,12 @@ from periolens.profiles.model import shipped_tooth_model
 from periolens.profiles.simulate import simulate
 from periolens.profiles.stability import BORDERLINE_BELOW, REPROBINGS, reprobed
 from periolens.teaching.questions import ANSWERS, Feedback, Point, Question
-from periolens.teaching.tasks.task import Task, level_of
+from periolens.teaching.tasks.task import Task, for_classing, level_of
 
 TEETH_ASKED = 3
 _CLEAR_FROM = 0.95
-_COMMON_IN = {"A": "A", "B": "A", "C": "E", "D": "C", "E": "E", "F": "D", "G": "G"}
+_NEAR_TIE = 0.75
+_COMMON_IN = {"A": "A", "B": "A", "C": "A", "D": "C", "E": "E", "F": "D", "G": "G"}
 
 
 class ToothClass(Task):
@@ -26,7 +27,7 @@ class ToothClass(Task):
     batches = (2, 8, 16)
 
     def simulate(self, n: int, topic: str, seed: int) -> Exams:
-        return simulate(n, _COMMON_IN[topic], seed)
+        return for_classing(simulate(n, _COMMON_IN[topic], seed, workup=True))
 
     def offers(self, exams: Exams) -> np.ndarray:
         return np.concatenate([self._by_tooth(part).any(axis=1) for part in exams.blocks(16)])
@@ -79,21 +80,26 @@ class ToothClass(Task):
 
 
 def _firmness(exams: Exams) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each tooth's class, its rival, and the class's mean probability over re-probings.
+    """Each tooth's class, its rival, and the share of re-probings that keep the class.
 
-    The last is NaN for a tooth that lacks a depth or an attachment loss.
+    The share is 0 in a near tie, and NaN for a tooth that lacks a depth or an attachment loss.
     """
     model = shipped_tooth_model()
-    best = np.nan_to_num(model.posterior(tpc_items(exams))).argmax(axis=-1)
+    posterior = np.nan_to_num(model.posterior(tpc_items(exams)))
     again = exams[np.repeat(np.arange(len(exams)), REPROBINGS)].with_findings(
         pd_mm=reprobed(exams.pd_mm).reshape(-1, 32, 6),
         cal_mm=reprobed(exams.cal_mm).reshape(-1, 32, 6),
     )
-    shares = model.posterior(tpc_items(again)).reshape(len(exams), REPROBINGS, 32, -1).mean(axis=1)
-    is_best = best[..., None] == np.arange(len(LETTERS))
-    is_probed = ~np.isnan(exams.pd_mm + exams.cal_mm).all(axis=-1)
-    kept = np.where(is_probed, (shares * is_best).sum(axis=-1), np.nan)
-    return best, np.where(is_best, -1, shares).argmax(axis=-1), kept
+    winners = model.posterior(tpc_items(again)).argmax(axis=-1).reshape(len(exams), REPROBINGS, 32)
+    classes = np.arange(len(LETTERS))
+    shares = (winners[..., None] == classes).mean(axis=1)
+    best = posterior.argmax(axis=-1)
+    is_best = best[..., None] == classes
+    is_tie = (posterior * ~is_best).max(axis=-1) > _NEAR_TIE * posterior.max(axis=-1)
+    kept = (shares * is_best).sum(axis=-1) * ~is_tie
+    is_probed = exams.present & ~np.isnan(exams.pd_mm + exams.cal_mm).all(axis=-1)
+    rival = np.where(is_best, -1, shares + posterior).argmax(axis=-1)
+    return best, rival, np.where(is_probed, kept, np.nan)
 
 
 def _finding(item: str, code: int) -> str:
