@@ -14,11 +14,12 @@ from periolens.formats.write import write_table
 from periolens.profiles.simulate import simulate
 
 PERIOLENS = shutil.which("periolens", path=Path(sys.executable).parent)
+NARROW = "^(patient|tooth|status|(pd|rec|bop)_..?)$"
 
 
-def write_cohort(path, n_exams):
-    """Simulated mouths with every index, repeated under new patient numbers."""
-    some = to_tooth_table(simulate(min(n_exams, 2000)))
+def write_cohort(path, n_exams, columns=""):
+    """Simulated mouths, repeated under new patient numbers. `columns` is a pattern."""
+    some = to_tooth_table(simulate(min(n_exams, 2000))).filter(regex=columns or ".")
     size = len(some) // 32
     parts = (
         some.assign(patient=np.repeat(np.arange(start, start + size), 32))
@@ -32,6 +33,15 @@ def timed(*command, repeats):
     return seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
 
 
+def beside_pandas(file, columns):
+    ours = timed(PERIOLENS, "score", file, repeats=2)
+    read = "import pandas, sys; pandas.read_csv(sys.argv[1])"
+    peer = timed(sys.executable, "-c", read, file, repeats=2)
+    job = f"`periolens score`, 100,000 exams, {columns}"
+    size = f"{file.stat().st_size / 1e6:.0f} MB of CSV"
+    return Comparison(job, ours, "`pandas.read_csv` alone", peer, 1 / 1.25, size)
+
+
 def comparisons():
     with TemporaryDirectory() as folder:
         files = {n: write_cohort(Path(folder, f"{n}.csv"), n) for n in (1, 10_000, 100_000)}
@@ -39,12 +49,10 @@ def comparisons():
         start = timed(sys.executable, "-c", "import pandas", repeats=5)
         yield Comparison("`periolens score`, one mouth", one, "`import pandas`", start, 1 / 1.5)
 
-        job = "`periolens score`, 100,000 exams"
-        many = timed(PERIOLENS, "score", files[100_000], repeats=2)
-        read = "import pandas, sys; pandas.read_csv(sys.argv[1])"
-        peer = timed(sys.executable, "-c", read, files[100_000], repeats=2)
-        size = f"{files[100_000].stat().st_size / 1e6:.0f} MB of CSV"
-        yield Comparison(job, many, "`pandas.read_csv` alone", peer, 1 / 1.25, size)
+        narrow = write_cohort(Path(folder, "narrow.csv"), 100_000, NARROW)
+        yield beside_pandas(narrow, "21 columns")
+        full = beside_pandas(files[100_000], "every index")
+        yield full
 
         tenth = timed(PERIOLENS, "score", files[10_000], repeats=3)
-        yield Comparison(job, many, "ten times its time on 10,000", 10 * tenth, 10 / 11)
+        yield Comparison(full.job, full.ours_s, "ten times its time on 10,000", 10 * tenth, 10 / 11)

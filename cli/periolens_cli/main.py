@@ -1,5 +1,7 @@
 """Finds the commands and turns bad input into a message."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -27,6 +29,9 @@ def _group(package: ModuleType, help_text: str | None) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Searching pandas's modules for cycles, as they load and at exit, is a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app = _group(commands, "Periodontal charts, classes and models. Alone, it opens the dashboard.")
     try:
         app((sys.argv[1:] if arguments is None else arguments) or ["serve"], prog_name="periolens")

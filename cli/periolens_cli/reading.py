@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from periolens.errors import InputError
 from periolens.progress import Progress, part, silent
+from periolens_cli.options import check_output
 from periolens_cli.output import notice, progress_bar
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ class ExamFiles:
         from periolens.formats.write import check_table_path, write_table
 
         check_table_path(self.bad_rows)
-        self.protect(self.bad_rows)
+        check_output(self.bad_rows, *self._inputs())
         try:
             exams = read_exam_blocks(self.paths, self.options(), progress)
         except BadRowsError as error:
@@ -105,10 +105,13 @@ class ExamFiles:
             notice(text)
         return exams
 
-    def protect(self, output: Path | None) -> None:
-        """Refuse an output that would replace one of these files."""
-        if output and output.resolve() in {path.resolve() for path in self.paths}:
-            raise InputError(f"{output} is being read. Name another file to write.")
+    def protect(self, output: Path | None, *others: Path | None) -> None:
+        """Refuse an output that would replace one of these files, or the command's `others`."""
+        check_output(output, *self._inputs(), self.bad_rows, *others)
+
+    def _inputs(self) -> list[Path | None]:
+        inside = [entry for path in self.paths if path.is_dir() for entry in path.iterdir()]
+        return [*self.paths, *inside, self.mapping]
 
     def options(self) -> "Options":
         from periolens.formats.options import Options

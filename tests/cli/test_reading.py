@@ -30,8 +30,9 @@ def test_bad_rows_stop_the_command_unless_they_are_skipped(cli, tmp_path):
 def test_the_file_that_is_read_is_never_written(cli, tmp_path):
     file = tmp_path / "exams.csv"
     file.write_text("tooth,pd_b\n3,25\n")
-    assert "is being read" in cli("convert", file, "--bad-rows", file).err
-    assert "is being read" in cli("convert", file, "-o", file).err
+    assert "already in use" in cli("convert", file, "--bad-rows", file).err
+    assert "already in use" in cli("convert", file, "-o", file).err
+    assert "already in use" in cli("convert", tmp_path, "-o", file).err
     assert file.read_text() == "tooth,pd_b\n3,25\n"
 
 

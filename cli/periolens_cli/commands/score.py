@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from periolens.errors import InputError
 from periolens_cli.output import progress_bar
 from periolens_cli.reading import ExamFiles, reads_exams
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from periolens.assessment.scores import Scores
+    from periolens.exam import Exams
 
 _BLOCK_SIZE = 8192
 
@@ -36,42 +35,33 @@ def run(
 ) -> None:
     """Score exams: profile class, CDC/AAP category, stage and grade, a row an exam."""
     from periolens.assessment.scores import score
+    from periolens.formats.threads import map_blocks
     from periolens.formats.write import check_table_path, write_table
     from periolens.profiles.model import PersonModel, ToothModel
 
-    written = [path for path in (output, teeth) if path]
-    for path in written:
+    for path, other in ((output, teeth), (teeth, output)):
         check_table_path(path)
-    _refuse_overwriting(written, [*files.paths, *filter(None, (model, tooth_model))])
+        files.protect(path, other, model, tooth_model)
     indices = without.lower().replace(",", " ").split()
     person = PersonModel.from_csv(model) if model else None
     tooth = ToothModel.from_csv(tooth_model) if tooth_model else None
 
+    def tables(exams: "Exams") -> "tuple[pd.DataFrame, pd.DataFrame | None]":
+        scores = score(exams, without=indices, model=person, tooth_model=tooth, stability=stability)
+        return scores.to_frame(), scores.teeth_frame() if teeth else None
+
+    # The teeth are too many to hold. The exams are held, so that an error prints no row.
     exam_tables: list[pd.DataFrame] = []
 
-    def tooth_tables(blocks: "Iterator[Scores]") -> "Iterator[pd.DataFrame]":
-        for scores in blocks:
-            exam_tables.append(scores.to_frame())
-            yield scores.teeth_frame()
+    def tooth_tables(blocks: "Iterator[Exams]") -> "Iterator[pd.DataFrame]":
+        for exam_table, tooth_table in map_blocks(tables, blocks):
+            exam_tables.append(exam_table)
+            yield tooth_table
 
     with progress_bar() as progress:
-        blocks = (
-            score(exams, without=indices, model=person, tooth_model=tooth, stability=stability)
-            for exams in files.blocks(progress, _BLOCK_SIZE)
-        )
-        # The teeth are too many to hold. The exams are held, so that an error prints no row.
+        blocks = files.blocks(progress, _BLOCK_SIZE)
         if teeth:
             write_table(tooth_tables(blocks), teeth)
         else:
-            exam_tables.extend(scores.to_frame() for scores in blocks)
+            exam_tables.extend(exam_table for exam_table, _ in map_blocks(tables, blocks))
     write_table(exam_tables, output)
-
-
-def _refuse_overwriting(written: list[Path], read: list[Path]) -> None:
-    taken = {path.resolve() for path in read}
-    for path in written:
-        if path.resolve() in taken:
-            raise InputError(
-                f"{path} is already in use by this command. Name another file to write."
-            )
-        taken.add(path.resolve())

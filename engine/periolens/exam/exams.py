@@ -203,6 +203,8 @@ def _is_repeated(values: np.ndarray) -> bool:
 
 
 def _taken(values: np.ndarray, rows: Any, n_rows: int) -> np.ndarray:
+    if isinstance(rows, slice):
+        return values[rows]
     chosen = values[:1] if _is_repeated(values) else values[rows]
     return np.broadcast_to(chosen, (n_rows, *values.shape[1:]))
 

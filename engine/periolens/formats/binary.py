@@ -9,13 +9,20 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from periolens.errors import InputError
-from periolens.formats.grid import Grid, Part, build_grid, check_shape, parts_of_rows
+from periolens.formats.grid import Column, Grid, Part, build_grid, check_shape, parts_of_rows
 from periolens.formats.layout import find_header
-from periolens.formats.sources import MAX_BYTES_READ_WHOLE, File, check_size, damaged
+from periolens.formats.sources import (
+    MAX_BYTES_READ_WHOLE,
+    UNPACKING_ERRORS,
+    File,
+    check_size,
+    damaged,
+)
 from periolens.progress import Progress
 
 MAX_SHEET_CELLS = 100_000_000
@@ -35,6 +42,10 @@ def read_workbook(file: File) -> Iterator[Grid]:
     """Each visible sheet that has a row of names with something below it."""
     import python_calamine as calamine
 
+    def text(cell: Any) -> str:
+        """`#DIV/0!` must not pass for a blank, which could make its tooth seem lost."""
+        return cell.value if isinstance(cell, calamine.CellError) else cell_text(cell)
+
     data = file.read()
     try:
         _check_workbook_size(file.name, data)
@@ -43,7 +54,8 @@ def read_workbook(file: File) -> Iterator[Grid]:
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
         for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=file.suffix != ".ods")
-            rows = [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            rows = [list(map(text, row)) for row in cells]
             place = find_header(rows)
             if place is not None and any(map(any, rows[place + 1 :])):
                 if file.suffix != ".ods":
@@ -51,7 +63,7 @@ def read_workbook(file: File) -> Iterator[Grid]:
                 title = file.name if len(names) == 1 else f"{file.name}, sheet {name}"
                 parts = parts_of_rows(rows[place + 1 :], len(rows[place]))
                 yield build_grid(title, rows[place], [parts], place + 2)
-    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+    except (calamine.CalamineError, *UNPACKING_ERRORS) as error:
         raise damaged(file.name, error) from error
 
 
@@ -102,9 +114,20 @@ def read_parquet(file: File, progress: Progress) -> Grid:
             check_shape(file.name, table.metadata.num_rows, len(names))
             if table.metadata.num_rows * len(names) > MAX_CELLS:
                 raise InputError(f"{file.name} is over the limit of {MAX_CELLS:,} cells. Split it.")
-            return build_grid(file.name, names, batches(table, names), 1)
+            grid = build_grid(file.name, names, batches(table, names), 1)
+            return _with_range_index(grid, table.schema_arrow.pandas_metadata or {})
         except (pa.ArrowException, OSError) as error:
             raise damaged(file.name, error) from error
+
+
+def _with_range_index(grid: Grid, about: dict[str, Any]) -> Grid:
+    """pandas saves an index of evenly spaced numbers, such as patients 1 to n, as no column."""
+    for index in about.get("index_columns", ()):
+        if isinstance(index, dict) and index["name"] and index["name"] not in grid.columns:
+            numbers = index["start"] + index["step"] * (grid.rows.astype(int) - 1)
+            column = Column(np.arange(len(grid)), list(map(str, numbers)))
+            grid.columns = {str(index["name"]): column} | grid.columns
+    return grid
 
 
 def read_statistics(file: File) -> Grid:
@@ -153,5 +176,7 @@ def frame_grid(name: str, frame: pd.DataFrame) -> Grid:
             column = column.map(cell_text, na_action="ignore")
         return Part.of(pa.array(column, from_pandas=True))
 
+    if named := [level for level in frame.index.names if level and level not in frame]:
+        frame = frame.reset_index(named)
     batches = [[part(column) for _, column in frame.items()]] if frame.size else []
     return build_grid(name, list(map(str, frame.columns)), batches, 1)

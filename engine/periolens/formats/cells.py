@@ -50,9 +50,13 @@ class Scale:
         if self.limits and value is not None:
             if self.limits[0] <= value <= self.limits[1] and not (self.is_whole and value % 1):
                 return value
-        elif (key := word(text).replace("_", " ").replace("-", " ")) in self.words:
+        elif (key := _key(text)) in self.words:
             return self.words[key]
         raise CellError(f"'{trimmed(text)[:40]}' is not {self.label}. {self.remedy}")
+
+
+def _key(text: str) -> str:
+    return word(text).replace("_", " ").replace("-", " ")
 
 
 def _scale(finding: Finding) -> Scale:
@@ -144,15 +148,24 @@ def parse_field(
     """A column on its field's scale, with the user's codes for "not recorded" blank."""
     scale, labels = SCALES[field], grid.columns[name].labels
     anywhere, if_impossible = _missing_codes(field, options)
+    # SPSS may hold 1 for "yes" and 2 for "no", so a label that we know comes first.
+    known = {
+        text: scale.words[key] for text, it in labels.items() if (key := _key(it)) in scale.words
+    }
+    is_recoded = any(measurement(text) != value for text, value in known.items())
 
     def parse(text: str) -> Any:
         value = measurement(text)
         if value in anywhere:
             return None
-        # SPSS may hold 1 for "yes" and 2 for "no", so a label that we know comes first.
-        if (label := word(labels.get(text, "")).replace("-", " ")) in scale.words:
-            return scale.words[label]
+        if text in known:
+            return known[text]
         try:
+            if is_recoded and scale.is_whole:
+                raise CellError(
+                    f"'{labels.get(text, text)}' is unknown, and the other labels show that the "
+                    f"codes are not the grades. {scale.remedy}"
+                )
             return scale.parse(text)
         except CellError:
             if value in if_impossible:

@@ -4,10 +4,9 @@ import codecs
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.csv
@@ -17,6 +16,7 @@ from periolens.formats.coding import coded
 from periolens.formats.grid import Grid, Part, build_grid, check_shape, parts_of_rows
 from periolens.formats.layout import find_header, find_separator, first_rows
 from periolens.formats.sources import File, Stream
+from periolens.formats.threads import map_blocks
 from periolens.formats.values import measurement, trimmed
 from periolens.progress import Progress
 
@@ -119,20 +119,14 @@ def _top(name: str, block: bytes) -> tuple[str, list[str], int, bytes]:
 def _batches(
     name: str, blocks: Iterator[bytes], separator: str, width: int, row: int
 ) -> Iterator[list[Part]]:
-    n_workers = min(pa.cpu_count(), 8)
-    with ThreadPoolExecutor(n_workers) as pool:
-        waiting: deque[Future[list[Part]]] = deque()
-        while (block := next(blocks, None)) is not None or waiting:
-            if block:
-                waiting.append(pool.submit(_parse, block, separator, width))
-            if block is None or len(waiting) > n_workers:
-                try:
-                    batch = waiting.popleft().result()
-                except _RowError as error:
-                    place, why = error.args
-                    raise InputError(f"{name}, row {row + place}: {why}") from None
-                row += len(batch[0].codes)
-                yield batch
+    parse = partial(_parse, separator=separator, width=width)
+    try:
+        for batch in map_blocks(parse, filter(None, blocks)):
+            row += len(batch[0].codes)
+            yield batch
+    except _RowError as error:
+        place, why = error.args
+        raise InputError(f"{name}, row {row + place}: {why}") from None
 
 
 def _parse(block: bytes, separator: str, width: int) -> list[Part]:

@@ -2,10 +2,25 @@
 
 import numpy as np
 
+from periolens.errors import InputError
 from periolens.exam import Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats.placing import Mouths
 from periolens.formats.problems import Problems, counted
+
+_LOWEST_LIKELY_LOSS_MM = -3
+
+
+def refuse_negative_loss(file: str, mouths: Mouths) -> None:
+    """Some charts give the attachment level below zero. Counted as 0, it would read as health."""
+    losses = [placed.cells.values for found, placed in mouths.items() if found.field == "cal"]
+    values = np.concatenate([[0], *losses])
+    is_checked = any(found.field == "rec" for found in mouths)
+    if not is_checked and np.nanmax(values) == 0 and np.nanmin(values) < _LOWEST_LIKELY_LOSS_MM:
+        raise InputError(
+            f"{file}: attachment loss is never above 0, and goes down to {np.nanmin(values):g}, "
+            "so the cal columns seem to have the other sign. Give loss as a positive number."
+        )
 
 
 def notice_unscored(file: str, mouths: Mouths, status: np.ndarray, problems: Problems) -> None:

@@ -14,6 +14,7 @@ from periolens.formats.header import Header
 from periolens.formats.identity import (
     Groups,
     check_identity,
+    check_spellings,
     read_covariates,
     read_identity,
     read_patient_fields,
@@ -39,11 +40,14 @@ def table_exams(grid: Grid, header: Header, options: Options, problems: Problems
     about |= read_covariates(grid, header, exams, problems)
     mouths = Placer(grid, header, exams, parsed, options, problems).place()
     _margin_to_recession(grid, mouths, options)
+    doubts.refuse_negative_loss(grid.name, mouths)
 
     status = stated_status(mouths, exams.count)
     is_unstated = status == BLANK
     if header.layout != "wide":
         check_identity(grid, header, exams, info, ~is_unstated.any(axis=1), problems)
+        has_row = next(iter(mouths.values())).rows >= 0
+        check_spellings(grid, header, exams, info, has_row, problems)
     has_third_molars = complete_status(grid, mouths, status, problems)
     _check_probing(grid, mouths, options, problems)
     kept = _good_exams(grid, exams, info, problems)

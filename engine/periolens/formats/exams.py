@@ -7,17 +7,17 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.exam import Exams
-from periolens.exam.exams import IDENTITY
 from periolens.formats.binary import frame_grid
 from periolens.formats.exam_table import table_exams
 from periolens.formats.grid import Grid
-from periolens.formats.header import ColumnsError, read_header
-from periolens.formats.nhanes import is_nhanes, nhanes_exams
+from periolens.formats.header import NoExamsError, read_header
+from periolens.formats.layout import check_layout
+from periolens.formats.nhanes import nhanes_exams, nhanes_tables
 from periolens.formats.open_dental import open_dental_exams
 from periolens.formats.open_dental_tables import is_open_dental
 from periolens.formats.options import Options, QuestionError
-from periolens.formats.packed import PackedExams
 from periolens.formats.problems import Problems, counted
+from periolens.formats.several import Part, told_apart
 from periolens.formats.sources import Source, files_of
 from periolens.formats.tables import grids_of, no_table
 from periolens.progress import Progress, part, silent
@@ -31,7 +31,7 @@ class ExamBlocks:
     whose usual answer was taken; the notices say so too.
     """
 
-    parts: Sequence[Exams | PackedExams]
+    parts: Sequence[Part]
     notices: tuple[str, ...]
     bad_rows: pd.DataFrame
     assumed: Sequence[QuestionError]
@@ -49,7 +49,7 @@ class ExamBlocks:
 
 
 def read_exams(
-    *sources: Source | pd.DataFrame,
+    *sources: Source | pd.DataFrame | list[Source | pd.DataFrame],
     numbering: str | None = None,
     blank_teeth: str | None = None,
     trust: str | Sequence[str] | None = None,
@@ -84,7 +84,8 @@ def read_exams(
         columns=columns,
         skip_bad=skip_bad,
     )
-    return read_exam_blocks(sources, options, progress).whole()
+    every = [each for it in sources for each in (it if isinstance(it, list) else [it])]
+    return read_exam_blocks(every, options, progress).whole()
 
 
 def read_exam_blocks(
@@ -117,13 +118,13 @@ def exams_of(grids: Sequence[Grid], options: Options) -> ExamBlocks:
     """The exams in some tables. This uses the grids up; pass copies to read them again."""
     problems = Problems()
     try:
-        parts = list(_parts(grids, options, problems))
+        found = list(_parts(grids, options, problems))
     except QuestionError:
         # A bad row may be the very reason for the question.
         if problems.count and not options.skip_bad:
             raise problems.error() from None
         raise
-    parts = [exams for exams in parts if len(exams)]
+    parts = told_apart([(name, exams) for name, exams in found if len(exams)], problems)
     if problems.count and not (options.skip_bad and parts):
         raise problems.error()
     if not parts:
@@ -133,40 +134,36 @@ def exams_of(grids: Sequence[Grid], options: Options) -> ExamBlocks:
             f"Left out {counted(problems.n_left_out, 'exam')}, with "
             f"{counted(problems.count, 'fault')}; read {sum(map(len, parts)):,}."
         )
-    if len(parts) > 1 and (n_twice := _count_repeats(parts)):
-        problems.notices.append(
-            f"The files repeat {counted(n_twice, 'exam')}, by patient, date and visit. All count."
-        )
     return ExamBlocks(
         parts, tuple(dict.fromkeys(problems.notices)), problems.to_frame(), problems.assumed
     )
 
 
-def _count_repeats(parts: Sequence[Exams | PackedExams]) -> int:
-    keys = pd.concat([exams.info.reindex(columns=list(IDENTITY)) for exams in parts]).astype("str")
-    return int(keys.dropna(subset="patient").duplicated().sum())
-
-
 def _parts(
     grids: Sequence[Grid], options: Options, problems: Problems
-) -> Iterator[Exams | PackedExams]:
-    survey = [grid for grid in grids if is_nhanes(grid)]
+) -> Iterator[tuple[str, Part]]:
+    survey = nhanes_tables(grids)
     practice = [grid for grid in grids if is_open_dental(grid)]
+    for grid in survey + practice:
+        check_layout(grid)
     unknown = {}
     for grid in [grid for grid in grids if grid not in survey + practice]:
         try:
             header = read_header(grid, options)
-        except ColumnsError as error:
-            unknown[grid.name] = error
-            if not grid.is_incidental or len(unknown) == len(grids):
-                raise next(iter(unknown.values())) if grid.is_incidental else error from None
-            continue
-        yield table_exams(grid, header, options, problems)
+        except NoExamsError as error:
+            unknown[grid] = error
+            if grid.is_incidental and len(unknown) < len(grids):
+                continue
+            check_layout(culprit := next(iter(unknown)) if grid.is_incidental else grid)
+            raise unknown[culprit] from None
+        check_layout(grid)
+        yield grid.name, table_exams(grid, header, options, problems)
     if unknown:
-        problems.notices.append(f"Not read, having no columns of exams: {'; '.join(unknown)}.")
+        names = "; ".join(grid.name for grid in unknown)
+        problems.notices.append(f"Not read, having no columns of exams: {names}.")
     if survey:
         exams = nhanes_exams(survey, options)
         problems.notices += exams.notices
-        yield exams
+        yield "NHANES", exams
     if practice:
-        yield open_dental_exams(practice, options, problems)
+        yield "Open Dental", open_dental_exams(practice, options, problems)

@@ -4,6 +4,7 @@ A column of depths has some twenty distinct texts, however long it is. So a cell
 and each spelling is understood and checked once.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -46,6 +47,7 @@ class Grid:
     """`rows` are the numbers that the user's own program shows beside the rows.
 
     A table `is_incidental` if it came in a folder or workbook with others, and may be anything.
+    So its `repeated_names` and stray rows are refused only once it is used, by `check_layout`.
     """
 
     name: str
@@ -53,6 +55,7 @@ class Grid:
     rows: np.ndarray
     decimal_mark: str | None = None
     is_incidental: bool = False
+    repeated_names: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -150,7 +153,8 @@ def build_grid(
         check_shape(name, n_rows, len(header))
         for column, part in zip(growing, batch, strict=True):
             column.add(part)
-    columns = _named(name, header, [growing.pop(0).finish() for _ in header])
+    headings = [" ".join(trimmed(heading).split()) for heading in header]
+    columns = _named(headings, [growing.pop(0).finish() for _ in header])
     rows = np.arange(first_row, first_row + n_rows, dtype=np.int32)
     if len(idle := _idle_rows(columns, n_rows)):
         kept = np.ones(n_rows, dtype=bool)
@@ -158,15 +162,13 @@ def build_grid(
         rows = rows[kept]
         for own in columns:
             columns[own] = columns[own].at(kept)
-    return Grid(name, columns, rows)
+    repeated = [heading for heading, count in Counter(headings).items() if heading and count > 1]
+    return Grid(name, columns, rows, repeated_names=repeated)
 
 
-def _named(name: str, header: Sequence[str], columns: list[Column]) -> dict[str, Column]:
+def _named(headings: Sequence[str], columns: list[Column]) -> dict[str, Column]:
     named: dict[str, Column] = {}
-    for place, (heading, column) in enumerate(zip(header, columns, strict=True), start=1):
-        heading = " ".join(trimmed(heading).split())
-        if heading in named:
-            raise InputError(f"{name} has two columns called '{heading}'. Rename or remove one.")
+    for place, (heading, column) in enumerate(zip(headings, columns, strict=True), start=1):
         if heading or (column.filled().any() and not (not named and _counts_rows(column))):
             named[heading or f"column {place}"] = column
     return named

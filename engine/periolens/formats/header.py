@@ -13,6 +13,7 @@ from periolens.formats.names import (
     PARTS,
     SITE_SPELLINGS,
     Meaning,
+    lacks_site,
     mapped,
     meaning,
     suggestions,
@@ -30,6 +31,10 @@ MAPPING_HINT = "or map them: `periolens mapping FILE -o mapping.json`, then --ma
 
 class ColumnsError(InputError):
     """The columns are not those of exams, as they are named. A mapping may mend that."""
+
+
+class NoExamsError(ColumnsError):
+    """No column holds findings. Among several tables, such a one is passed over."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ def read_header(grid: Grid, options: Options) -> Header:
     others = [own for own in names if own not in meanings]
     header = Header(layout, meanings, others, notices)
     _check(grid, header, suggestions(str(found.get(own, name)) for own, name in names.items()))
-    if siteless := [own for own in others if own in found and found[own].field in PARTS]:
+    if siteless := [own for own in others if lacks_site(names[own])]:
         notices.append(
             f"{grid.name}: {', '.join(siteless[:6])} did not count in the scores. Readings need "
             "a site, in the column's name (pd_mb) or in a column called site."
@@ -101,7 +106,7 @@ def _check(grid: Grid, header: Header, suggested: dict[str, str]) -> None:
     if not any(it.field != "note" for it in header.of_teeth.values()):
         lacks = "no column called tooth" if header.layout == "wide" else "no column of findings"
         listed = ", ".join(list(grid.columns)[:12]) + (" ..." if len(grid.columns) > 12 else "")
-        raise ColumnsError(
+        raise NoExamsError(
             f"{grid.name} has {lacks}; its columns are {listed}. Exams need tooth, and status or "
             "findings such as pd_mb; or columns such as PD_16_MB. "
             + (f"It may mean {hints}. " if hints else "")

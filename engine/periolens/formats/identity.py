@@ -15,7 +15,7 @@ from periolens.formats.names import OF_EXAM
 from periolens.formats.options import Options
 from periolens.formats.problems import Problems
 from periolens.formats.tables import text_series, typed_series
-from periolens.formats.values import MISSING_WORDS, trimmed
+from periolens.formats.values import MISSING_WORDS, trimmed, word
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,13 @@ def _texts(column: Column, blanks: frozenset[str] = frozenset({""})) -> Coded:
     return Coded(column.codes, np.array([*texts, None], dtype=object))
 
 
+def _spelt_one_way(labels: Coded) -> Coded:
+    """`Baseline` on one row and `baseline` on the next must not split an exam."""
+    first: dict[str, str] = {}
+    texts = [text and first.setdefault(word(text), text) for text in labels.values]
+    return Coded(labels.codes, np.array(texts, dtype=object))
+
+
 def read_identity(
     grid: Grid, header: Header, options: Options, problems: Problems
 ) -> tuple[Groups, pd.DataFrame]:
@@ -62,6 +69,8 @@ def read_identity(
         else _texts(grid.columns[own])
         for field, own in header.identity.items()
     }
+    if "visit" in keys:
+        keys["visit"] = _spelt_one_way(keys["visit"])
     if header.layout == "wide":
         return _row_each(grid, header, keys, problems)
     starts = np.zeros(len(grid), dtype=bool)
@@ -122,6 +131,32 @@ def check_identity(
             rows = np.flatnonzero(is_stray[exams.of_row] & ~problems.is_bad(grid))
             remedy = f"It is blank, so the row belongs to no exam. Give the {field} on every row."
             problems.add(grid, rows, own, remedy)
+
+
+def check_spellings(
+    grid: Grid,
+    header: Header,
+    exams: Groups,
+    info: pd.DataFrame,
+    has_row: np.ndarray,
+    problems: Problems,
+) -> None:
+    """`ab1` and `AB1` may be two people, but hardly if they share one mouth's teeth out."""
+    if "patient" not in info:
+        return
+    partial = info[~has_row.all(axis=1) & info["patient"].notna()]
+    alike = partial.assign(patient=partial["patient"].str.lower().str.removesuffix(".0"))
+    alike = alike[alike.duplicated(keep=False)]
+    is_split = np.zeros(exams.count, dtype=bool)
+    for _, twins in alike.groupby(list(alike), dropna=False):
+        is_split[twins.index] = has_row[twins.index].sum(axis=0).max() == 1
+    if is_split.any():
+        problems.add(
+            grid,
+            np.flatnonzero(is_split[exams.of_row] & exams.starts),
+            header.identity["patient"],
+            "Other teeth of this exam have the patient written another way. Write it one way.",
+        )
 
 
 def read_patient_fields(

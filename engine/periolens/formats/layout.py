@@ -54,10 +54,27 @@ def _is_mostly_numbers(row: Sequence[str]) -> bool:
 def _filled_cells(row: Sequence[str]) -> int:
     """A nameless first column counts, as it holds the row numbers of R or pandas."""
     filled = [bool(trimmed(cell)) for cell in row]
+    if _is_caption(list(filter(None, map(trimmed, row)))):
+        return 1
     return sum(filled) + (len(filled) > 1 and filled[1] and not filled[0])
 
 
-def refuse_stray_rows(grid: Grid) -> Grid:
+def _is_caption(cells: Sequence[str]) -> bool:
+    """As a form has above its table: `Patient:`, `J. Smith`, `Date:`, `2024-03-25`."""
+    return len(cells) > 1 and cells[0].endswith(":") and not cells[1].endswith(":")
+
+
+def check_layout(grid: Grid) -> None:
+    """Refuse a table that is more than a row of distinct names with data below it."""
+    for name in grid.repeated_names:
+        raise InputError(
+            f"{grid.name} has two columns called '{name}'. Rename or remove one; each column "
+            "needs its whole name in one row."
+        )
+    _refuse_stray_rows(grid)
+
+
+def _refuse_stray_rows(grid: Grid) -> None:
     """Units below the header, or totals or a remark below the data, would pass for a patient."""
     columns = list(grid.columns.values())
     for row in (0, -1) if len(grid) > 2 and len(columns) > 1 else ():
@@ -70,9 +87,9 @@ def refuse_stray_rows(grid: Grid) -> Grid:
                 kind = "totals" if is_total else "units or remarks"
                 raise InputError(
                     f"{grid.name}, row {grid.rows[row]}: '{cell[:40]}' looks like a row of {kind}, "
-                    "and not of data. Remove the row."
+                    "and not of data. Remove the row"
+                    + (", or those above it if it has the column names." if row == 0 else ".")
                 )
-    return grid
 
 
 def _has_numbers_besides(column: Column, row: int) -> bool:

@@ -10,7 +10,7 @@ from periolens.exam.teeth import FDI, UNIVERSAL, tooth_name
 from periolens.formats.grid import Grid
 from periolens.formats.header import ColumnsError, read_header
 from periolens.formats.names import COVARIATE, LEFT_OUT, mapped, meaning, suggestions
-from periolens.formats.nhanes import is_nhanes
+from periolens.formats.nhanes import nhanes_tables
 from periolens.formats.open_dental_tables import is_open_dental
 from periolens.formats.options import Options
 from periolens.formats.tooth_table import to_tooth_table
@@ -22,7 +22,8 @@ def column_survey(grids: Sequence[Grid], columns: Mapping[str, str]) -> pd.DataF
 
     NHANES and Open Dental tables have fixed names, and are not listed.
     """
-    own_tables = [grid for grid in grids if not (is_nhanes(grid) or is_open_dental(grid))]
+    survey = nhanes_tables(grids)
+    own_tables = [grid for grid in grids if not (grid in survey or is_open_dental(grid))]
     examples = {
         name: ", ".join([text[:20] for text in map(trimmed, column.texts[:5]) if text][:4])
         for grid in own_tables

@@ -123,6 +123,12 @@ def _match(name: str, patterns: list[re.Pattern[str]]) -> Meaning | None:
     return None
 
 
+def lacks_site(name: str) -> bool:
+    """Whether a name is that of a reading with none of our sites: `pd`, `pd3`, `pd_m`."""
+    found = meaning(name) or meaning(re.sub(r"[\W_]\w\w?$", "", name))
+    return found is not None and found.field in PARTS
+
+
 def suggestions(names: Iterable[str]) -> dict[str, str]:
     """Our name for each unknown one that is a known synonym of it, or a slip of the keys."""
     known = {name: meaning(name) for name in names}
@@ -140,6 +146,8 @@ def suggestions(names: Iterable[str]) -> dict[str, str]:
 
 
 def _misspelt(key: str, taken: set[str]) -> str | None:
+    if key.startswith(tuple(PARTS)):  # The site is in doubt, and `pd_m` is no slip for `pd_ml`.
+        return None
     alike = {squashed(ours): ours for ours in NAMES if ours not in taken}
     alike = {near: ours for near, ours in alike.items() if abs(len(near) - len(key)) <= 1}
     near = get_close_matches(key, alike, n=1, cutoff=0.75 if len(key) < 7 else 0.85)

@@ -10,13 +10,14 @@ import pandas as pd
 from periolens.errors import InputError
 from periolens.exam import FINDINGS, Exams, Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
-from periolens.formats.grid import Grid
+from periolens.formats.grid import Column, Grid
+from periolens.formats.layout import check_layout
 from periolens.formats.names import meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.problems import counted
 from periolens.formats.sources import Source, files_of
-from periolens.formats.tables import grids_of, text_series
-from periolens.formats.values import is_blank, measurement, word
+from periolens.formats.tables import grids_of
+from periolens.formats.values import is_blank, measurement, trimmed, word
 
 SITE_LETTERS = "SMDALP"
 """For mb, b, db, ml, l and dl. M is mid-facial, not mesial."""
@@ -48,7 +49,13 @@ _EDUCATION = {
 }
 
 
-def is_nhanes(grid: Grid) -> bool:
+def nhanes_tables(grids: Sequence[Grid]) -> list[Grid]:
+    """The tables with a `SEQN`, unless none of them has another of NHANES's columns."""
+    found = list(filter(_has_a_row_a_person, grids))
+    return found if any(map(_is_used, found)) else []
+
+
+def _has_a_row_a_person(grid: Grid) -> bool:
     has_our_teeth = any(
         (it := meaning(own)) and (it.tooth or it.field == "tooth") for own in grid.columns
     )
@@ -61,7 +68,10 @@ def read_nhanes_table(*sources: Source) -> pd.DataFrame:
     It has everyone in the tables, probed or not. `OHXnnCTC` and `OHXnnCSC` are text.
     """
     grids = [grid for source in sources for file in files_of(source) for grid in grids_of(file)]
-    return joined([grid for grid in grids if is_nhanes(grid)])
+    tables = nhanes_tables(grids)
+    for grid in tables:
+        check_layout(grid)
+    return joined(tables)
 
 
 def joined(grids: Sequence[Grid]) -> pd.DataFrame:
@@ -76,10 +86,14 @@ def joined(grids: Sequence[Grid]) -> pd.DataFrame:
         for own, column in grid.columns.items():
             name = _usual_name(own)
             if _TEXT.fullmatch(name):
-                values = text_series(column, ("", "na")).to_numpy(dtype=object, na_value="")
-                columns.setdefault(name, np.full(len(everyone), "", dtype=object))[rows] = values
+                values, blank = _codes(column), np.full(len(everyone), "", dtype=object)
+                is_given = values != ""
             elif _NUMERIC.fullmatch(name):
-                columns.setdefault(name, np.full(len(everyone), np.nan))[rows] = _numbers(grid, own)
+                values, blank = _numbers(grid, own), np.full(len(everyone), np.nan)
+                is_given = ~np.isnan(values)
+            else:
+                continue
+            columns.setdefault(name, blank)[rows[is_given]] = values[is_given]
     return pd.DataFrame(columns, index=pd.Index(everyone, name="SEQN"))
 
 
@@ -90,6 +104,12 @@ def _usual_name(own: str) -> str:
 
 def _is_used(grid: Grid) -> bool:
     return any(_NUMERIC.fullmatch(_usual_name(own)) for own in grid.columns)
+
+
+def _codes(column: Column) -> np.ndarray:
+    """A table that went through pandas.read_sas has b'S' for S."""
+    texts = [re.sub(r"^b'(.*)'$", r"\1", trimmed(text)) for text in column.texts]
+    return np.array(["" if is_blank(it) else it for it in texts], dtype=object).take(column.codes)
 
 
 def _numbers(grid: Grid, name: str) -> np.ndarray:
@@ -110,10 +130,10 @@ def _numbers(grid: Grid, name: str) -> np.ndarray:
 def _people(grid: Grid) -> np.ndarray:
     name = grid.find("SEQN") or "SEQN"
     seqn = _numbers(grid, name)
-    if (is_bad := np.isnan(seqn) | pd.Series(seqn).duplicated().to_numpy()).any():
+    if (is_bad := (seqn % 1 != 0) | pd.Series(seqn).duplicated().to_numpy()).any():
         raise InputError(
-            f"{grid.name}, row {grid.rows[is_bad.argmax()]}, column {name}: it is blank or came "
-            "before. Give only NHANES tables that have one row a person."
+            f"{grid.name}, row {grid.rows[is_bad.argmax()]}, column {name}: it is not a whole "
+            "number, or came before. Give only NHANES tables that have one row a person."
         )
     return seqn.astype(np.int64)
 

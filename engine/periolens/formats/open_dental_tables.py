@@ -71,7 +71,9 @@ def _column(
 
 
 def _patients(grid: Grid, problems: Problems) -> Any:
-    return pd.array(_column(grid, "PatNum", word, problems, object), dtype="str")
+    """As numbers, so that the tables join however each was saved."""
+    numbers = _column(grid, "PatNum", lambda text: f"{_NUMBER.parse(text):.0f}", problems, object)
+    return pd.array(numbers, dtype="str")
 
 
 def _read(
@@ -191,7 +193,10 @@ def read_initial_teeth(grids: Sequence[Grid], problems: Problems) -> pd.DataFram
             "kind": _column(grid, "InitialType", lambda it: _INITIAL_TYPES.get(word(it)), problems),
         },
     )
-    return None if teeth is None else teeth[["patient", "tooth", "kind"]].dropna()
+    if teeth is None:
+        return None
+    _report(grids, teeth[teeth["patient"].isna()], "PatNum", f"It is blank. {_REMEDY}", problems)
+    return teeth[["patient", "tooth", "kind"]].dropna()
 
 
 def read_patients(

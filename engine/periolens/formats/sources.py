@@ -16,8 +16,8 @@ from typing import IO, Any
 
 from periolens.errors import InputError
 
-Source = str | os.PathLike[str] | IO[bytes]
-"""A path, or a binary file whose `name` tells its format."""
+Source = str | os.PathLike[str] | IO[bytes] | IO[str]
+"""A path, or an open file whose `name` tells its format."""
 
 TEXT = (".csv", ".tsv", ".txt", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -30,6 +30,12 @@ MAX_BYTES = 16 * 10**9
 MAX_BYTES_READ_WHOLE = 2 * 10**9
 ANY_ARCHIVE_MAY_HOLD = 200 * 10**6
 MAX_PACKING = 100
+
+UNPACKING_ERRORS = (
+    *(EOFError, OSError, RuntimeError, OverflowError, UnicodeError),
+    *(lzma.LZMAError, zlib.error, zipfile.BadZipFile),
+)
+"""What a damaged or locked archive raises."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +86,7 @@ class Stream:
     def read(self, size: int) -> bytes:
         try:
             data = self._unpacked.read(size)
-        except (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+        except UNPACKING_ERRORS as error:
             raise damaged(self._file.name, error) from error
         self.n_bytes += len(data)
         check_size(self._file.name, packed=self._raw.tell(), unpacked=self.n_bytes)
@@ -113,7 +119,9 @@ def files_of(source: Source) -> list[File]:
     if not isinstance(source, str | os.PathLike):
         if source.seekable():
             source.seek(0)
-        return _unzipped(_in_memory(str(getattr(source, "name", "The file")), source.read()))
+        data = source.read()
+        data = data.encode() if isinstance(data, str) else data
+        return _unzipped(_in_memory(str(getattr(source, "name", "The file")), data))
     path = Path(source)
     if path.is_dir():
         inside = [entry for entry in sorted(path.iterdir()) if entry.is_file()]
@@ -149,7 +157,7 @@ def _unzipped(file: File) -> list[File]:
         return [file]
     try:
         archive = zipfile.ZipFile(io.BytesIO(file.read()))
-    except zipfile.BadZipFile as error:
+    except UNPACKING_ERRORS as error:
         raise damaged(file.name, error) from error
     members = [entry for entry in archive.infolist() if _is_table(PurePath(entry.filename))]
     check_size(file.name, packed=file.size, unpacked=sum(entry.file_size for entry in members))
@@ -157,7 +165,7 @@ def _unzipped(file: File) -> list[File]:
     def open_member(entry: zipfile.ZipInfo) -> IO[bytes]:
         try:
             return archive.open(entry)
-        except (RuntimeError, zipfile.BadZipFile) as error:
+        except UNPACKING_ERRORS as error:
             raise damaged(file.name, error) from error
 
     alone = file.named_by_user and len(members) == 1

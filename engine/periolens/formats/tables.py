@@ -11,7 +11,7 @@ from periolens.formats import binary, sources
 from periolens.formats.columns import squashed
 from periolens.formats.delimited import read_delimited
 from periolens.formats.grid import Column, Grid
-from periolens.formats.layout import refuse_stray_rows
+from periolens.formats.layout import check_layout
 from periolens.formats.sources import File, Source, files_of
 from periolens.formats.values import MISSING_WORDS, numbers, trimmed
 from periolens.progress import Progress, silent
@@ -51,6 +51,7 @@ def read_table(source: Source, *, text_columns: Collection[str] = ()) -> pd.Data
         raise no_table(files[0].name)
     grid = next((grid for grid in grids if len(grid.columns) > 1), grids[0])
     grid.require_rows()
+    check_layout(grid)
     frame = to_frame(grid, text_columns)
     frame.attrs = {"file": grid.name, "rows": _RowNumbers(grid.rows)}
     return frame
@@ -63,14 +64,14 @@ def no_table(name: str) -> InputError:
 def grids_of(file: File, progress: Progress = silent) -> list[Grid]:
     """The tables in a file. A workbook or JSON file may have none, or several."""
     if file.suffix in sources.WORKBOOKS:
-        return [refuse_stray_rows(sheet) for sheet in binary.read_workbook(file)]
+        return list(binary.read_workbook(file))
     if file.suffix == ".json":
         return list(binary.read_json(file))
     if file.suffix in sources.PARQUET:
         return [binary.read_parquet(file, progress)]
     if file.suffix in sources.STATISTICS:
         return [binary.read_statistics(file)]
-    return [refuse_stray_rows(read_delimited(file, progress))]
+    return [read_delimited(file, progress)]
 
 
 def to_frame(grid: Grid, text_columns: Collection[str] = ()) -> pd.DataFrame:

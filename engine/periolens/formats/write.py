@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -18,6 +19,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from periolens.errors import InputError
+from periolens.formats.threads import map_blocks
 
 Frames: TypeAlias = pd.DataFrame | Iterable[pd.DataFrame]
 """A table, or its rows in parts with the same columns."""
@@ -137,14 +139,17 @@ def _cells(column: pd.Series, separator: str) -> Any:
 
 
 def _write_text(parts: Iterator[pd.DataFrame], file: IO[bytes], separator: str = ",") -> None:
-    for position, part in enumerate(parts):
-        if position == 0:
-            names = _cells(pd.Series(part.columns.map(str), dtype="str"), separator)
-            file.write(f"{separator.join(names.to_pylist())}\n".encode())
-        if part.size:
-            columns = [_cells(column, separator) for _, column in part.items()]
-            lines = pc.binary_join_element_wise(*columns, separator)
-            file.write("\n".join([*lines.to_pylist(), ""]).encode())
+    if (first := next(parts, None)) is not None:
+        names = _cells(pd.Series(first.columns.map(str), dtype="str"), separator)
+        file.write(f"{separator.join(names.to_pylist())}\n".encode())
+        file.writelines(map_blocks(partial(_lines, separator=separator), chain([first], parts)))
+
+
+def _lines(part: pd.DataFrame, separator: str) -> bytes:
+    if not part.size:
+        return b""
+    columns = [_cells(column, separator) for _, column in part.items()]
+    return "\n".join([*pc.binary_join_element_wise(*columns, separator).to_pylist(), ""]).encode()
 
 
 def _write_parquet(parts: Iterator[pd.DataFrame], file: IO[bytes]) -> None:

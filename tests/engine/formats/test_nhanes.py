@@ -102,3 +102,18 @@ def test_the_real_cycles_are_joined(shared):
     assert exams[cycle == 7].recorded("coronal_decay")
     assert not exams[cycle == 6].recorded("coronal_decay")
     assert exams.number("age")[cycle > 3].min() == 30
+
+
+def test_a_blank_in_a_later_table_does_not_erase_a_value(tmp_path):
+    tables = TABLES | {"extract": {"SEQN": [1], "RIDAGEYR": [np.nan], "RIAGENDR": [2]}}
+    assert read_exams(*write(tmp_path, tables)).number("age").tolist() == [61]
+
+
+def test_codes_that_pandas_read_as_bytes(tmp_path):
+    dentition = TABLES["OHXDEN_G"] | {"OHX03CTC": [b"E", b"Z"], "OHX03CSC": [b"", b"56789"]}
+    assert read_exams(*write(tmp_path, TABLES | {"OHXDEN_G": dentition})).coronal_filling[0, 2] == 1
+
+
+def test_a_seqn_with_a_thousands_point_is_refused(tmp_path):
+    with pytest.raises(InputError, match="row 2, column SEQN"):
+        read_exams(*write(tmp_path, TABLES | {"DEMO_G": {"SEQN": [1.234], "RIDAGEYR": [61]}}))

@@ -115,3 +115,10 @@ def test_bad_rows_are_listed_and_their_exams_can_be_left_out():
 def test_the_table_of_exams_is_needed():
     with pytest.raises(InputError, match="perioexam is needed"):
         read(MEASURES)
+
+
+def test_tables_join_however_the_patient_number_is_written():
+    teeth = [row | {"PatNum": "007"} for row in gone("2")]
+    assert read([visit(10)], MEASURES, teeth).status[0, 1] == Status.MISSING
+    with pytest.raises(BadRowsError, match="column PatNum"):
+        read([visit(10)], MEASURES, [row | {"PatNum": "7,512"} for row in teeth])

@@ -229,11 +229,26 @@ def test_codes_are_not_recorded_only_if_the_user_says_so():
     assert exam.pd_mm[0, 3, 1] == 9
 
 
-@pytest.mark.parametrize(
-    ("theirs", "ours"), [("pd_mn", "pd_m"), ("mobilty", "mobility"), ("Bleeding MB", "bop_mb")]
-)
+@pytest.mark.parametrize(("theirs", "ours"), [("mobilty", "mobility"), ("Bleeding MB", "bop_mb")])
 def test_a_misspelt_finding_gets_a_notice(theirs, ours):
     assert f"{theirs} as {ours}" in read(f"tooth,gi,{theirs}", "3,1,1").notices[0]
+
+
+@pytest.mark.parametrize("theirs", ["pd_mn", "pd_m", "furcation_dl"])
+def test_a_site_that_is_in_doubt_gets_a_notice_and_no_suggestion(theirs):
+    (notice,) = read(f"tooth,gi,{theirs}", "3,1,1").notices
+    assert f"{theirs} did not count" in notice
+
+
+def test_attachment_levels_below_zero_are_not_read_as_health():
+    with pytest.raises(InputError, match="the other sign"):
+        read("tooth,pd_b,cal_b", "3,6,-7", "4,2,0")
+    assert read("tooth,pd_b,cal_b", "3,2,-1").cal_mm[0, 2, 1] == 0
+
+
+def test_a_patient_written_two_ways_does_not_split_an_exam():
+    assert faults("patient,tooth,gi", "ab1,3,1", "AB1,4,1") == [(2, "patient"), (3, "patient")]
+    assert len(read("patient,tooth,gi", "ab1,3,1", "AB1,3,1")) == 2
 
 
 def test_plain_synonyms_of_the_patient_and_tooth_are_read_with_one_notice_each():
