@@ -17,7 +17,7 @@ from tests.mouths import bridge_patient
 def see(page, text, *, tab=None):
     if tab:
         page.get_by_role("tab", name=tab).click()
-    page.get_by_text(text).first.wait_for()
+    page.get_by_text(text).filter(visible=True).first.wait_for()
     settle(page)
 
 
@@ -74,11 +74,10 @@ def test_a_simulated_patient_is_explained_printed_and_copied(page, server):
     see(page, "PPC-E Posterior Disease")
     see(page, "The highlighted teeth weigh most for PPC-E", tab="Why this class")
 
-    page.get_by_role("button", name="Copy note").click()
-    page.get_by_role("button", name="Copy to clipboard").click()
+    expect(page.locator(".st-key-copy_note pre")).to_be_hidden()
+    page.locator(".st-key-copy_note button").click()
     page.wait_for_function("navigator.clipboard.readText().then(text => text.length > 0)")
     assert "PPC-E Posterior Disease" in page.evaluate("navigator.clipboard.readText()")
-    page.keyboard.press("Escape")
 
     page.get_by_role("button", name="Print").click()
     expect(button(page, "Download PDF")).to_be_visible()

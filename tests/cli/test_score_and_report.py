@@ -1,6 +1,7 @@
 import io
 import subprocess
 import sys
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -8,8 +9,10 @@ import pytest
 import periolens
 from periolens.exam import Exams, Status
 from periolens.formats.tooth_table import to_tooth_table
-from periolens.profiles.model import shipped_person_model
+from periolens.profiles.model import shipped_person_model, shipped_tooth_model
 from periolens.profiles.simulate import simulate
+from periolens.prognosis.published import PUBLISHED
+from periolens.trees.storage import tree_to_json
 from tests.mouths import TEETH, bridge_patient, mouth, without
 
 
@@ -115,3 +118,35 @@ def test_report_says_what_it_needs(cli, saved, tmp_path, monkeypatch, arguments,
     outcome = cli("report", file, *arguments)
     assert (outcome.status, message in outcome.err) == (2, True)
     assert list(tmp_path.iterdir()) == [file]
+
+
+def test_report_takes_a_clinics_own_tree_and_models(cli, saved, tmp_path, monkeypatch):
+    printed = []
+    monkeypatch.setattr(
+        "periolens.report.visit.visit_pdf", lambda _, summary, **__: printed.append(summary) or b""
+    )
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "tree.json").write_text(tree_to_json(replace(PUBLISHED, name="Ours")))
+    for name, model in (("ppc", shipped_person_model()), ("tpc", shipped_tooth_model())):
+        model.to_frame().drop(columns=["source", "model"], errors="ignore").to_csv(
+            f"{name}.csv", index=False
+        )
+    options = ["--tree", "tree.json", "--model", "ppc.csv", "--tooth-model", "tpc.csv"]
+    assert cli("report", saved(mouth(cal_mm=5)), "-o", "v.pdf", *options).status == 0
+    (summary,) = printed
+    assert summary["outlook"]["source"].startswith("Ours.")
+    assert "reconstruction" not in summary["model"] + summary["tooth_model"]
+
+
+def test_probabilities_are_plain_decimals_that_sum_to_one(cli, saved):
+    exams = simulate(60).with_findings(gi=float("nan"))
+    text = pd.read_csv(io.StringIO(cli("score", saved(exams)).out), dtype=str).filter(regex="^p_")
+    assert text.stack().str.fullmatch(r"[01](\.\d{1,6})?").all()
+    assert list(text.astype(float).sum(axis=1)) == pytest.approx([1] * 60, abs=1e-12)
+    assert abs(text.astype(float) - periolens.score(exams).posterior).max(axis=None) <= 1e-6
+
+
+def test_prognosis_does_not_write_over_its_input(cli, saved):
+    file = saved(mouth())
+    before = file.read_bytes()
+    assert (cli("prognosis", file, "-o", file).status, file.read_bytes()) == (2, before)

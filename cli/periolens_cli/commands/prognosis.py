@@ -20,7 +20,7 @@ def run(
     ] = False,
     each_visit: Annotated[
         bool,
-        typer.Option("--each-visit", help="Take every visit as a baseline, not only the first."),
+        typer.Option("--each-visit", help="Take every visit as a baseline of its own."),
     ] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE")] = None,
 ) -> None:
@@ -31,6 +31,7 @@ def run(
     from periolens.trees.wording import horizon_text
 
     check_table_path(output)
+    files.protect(output)
     used = for_chart(load_tree(tree))
     exams = files.read()
     tables = risk_tables(exams, used, estimate_bone_loss=estimate_bone_loss, each_visit=each_visit)

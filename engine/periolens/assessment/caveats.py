@@ -8,6 +8,7 @@ import numpy as np
 from periolens.clinical.cdc_aap import MILD, MODERATE, UNDETERMINED, CdcAap
 from periolens.clinical.dentition import count_teeth, counted_teeth, unexamined_teeth
 from periolens.clinical.grading import UNKNOWN, Grading
+from periolens.clinical.signs import rests_on_sulci
 from periolens.clinical.staging import PERIODONTITIS, Staging
 from periolens.exam import Exams, Status
 from periolens.exam.sites import count_sites
@@ -31,6 +32,7 @@ class Caveat(Enum):
     FEWER_SITES = "Provisional: some teeth were probed at fewer than six sites"
     NO_LOSS = "Provisional: recession not recorded, so attachment loss is unknown"
     PART_LOSS = "Provisional: recession recorded at only some sites"
+    PART_BLEEDING = "Provisional: bleeding recorded at only some sites"
     ASSUMED = "Provisional: recession was assumed, and so is what rests on attachment loss"
     LEFT_OUT = "Provisional: teeth, attachment loss or depth left out of the class"
     NAMED_FOR_GI = "High GI: gingival index not recorded"
@@ -42,6 +44,11 @@ class Caveat(Enum):
     AT_LEAST_MODERATE = "CDC/AAP is at least moderate"
     UNCLASSIFIED = "No stage or grade: too few teeth have attachment loss recorded"
     NOT_A_CASE = "No stage or grade: not a case of periodontitis"
+    NOT_A_CASE_YET_UNHEALTHY = "Not a case, but some tooth has a pocket or another sign of disease"
+    ONLY_SULCI = (
+        "This mouth may be healthy: with recession charted as 0, the depth of a normal sulcus "
+        "counts as attachment loss (a margin coronal to the CEJ is a negative recession)"
+    )
     UNSTAGED = "No stage: no interproximal attachment loss is recorded"
     FEW_PAIRS = "Stage IV rests on few opposing pairs alone"
     NO_RATE = "No grade: it needs the age, and attachment or bone loss"
@@ -50,6 +57,7 @@ class Caveat(Enum):
 Flags = dict[Caveat, np.ndarray]
 NO_CLASS = tuple(caveat for caveat in Caveat if caveat.value.startswith("No class"))
 PROVISIONAL = tuple(caveat for caveat in Caveat if caveat.value.startswith("Provisional"))
+PARTIAL = (Caveat.UNEXAMINED, Caveat.UNPROBED, Caveat.FEWER_SITES)
 _BIT = {caveat: 1 << position for position, caveat in enumerate(Caveat)}
 
 
@@ -94,6 +102,9 @@ def gaps(exams: Exams, without: Collection[str]) -> Flags:
         Caveat.PART_LOSS: has_loss & (losses < depths).any(axis=1),
         Caveat.LEFT_OUT: has_teeth & any(index in without for index in STRUCTURE),
     }
+    if exams.recorded("bop"):
+        assessed = count_sites(~np.isnan(exams.bop)) * teeth
+        flags[Caveat.PART_BLEEDING] = assessed.any(axis=1) & (assessed < depths).any(axis=1)
     if exams.recorded("rec_assumed"):
         flags[Caveat.ASSUMED] = (count_sites(exams.rec_assumed == 1) * losses).any(axis=1)
     return flags
@@ -111,14 +122,24 @@ def of_class(exams: Exams, names: np.ndarray, observed: np.ndarray, diseased: np
     }
 
 
-def of_rules(category: CdcAap, stages: Staging, grades: Grading) -> Flags:
-    is_case = stages.case == PERIODONTITIS
+def of_category(category: CdcAap, found: Flags) -> Flags:
+    """`found` are the `gaps`: a site that was not probed could raise the category too."""
+    at_least = np.logical_or.reduce([category.at_least, *(found[gap] for gap in PARTIAL)])
     return {
         Caveat.CDC_UNDETERMINED: category.category == UNDETERMINED,
-        Caveat.AT_LEAST_MILD: category.at_least & (category.category == MILD),
-        Caveat.AT_LEAST_MODERATE: category.at_least & (category.category == MODERATE),
+        Caveat.AT_LEAST_MILD: at_least & (category.category == MILD),
+        Caveat.AT_LEAST_MODERATE: at_least & (category.category == MODERATE),
+    }
+
+
+def of_workshop(exams: Exams, stages: Staging, grades: Grading, unhealthy: np.ndarray) -> Flags:
+    """`unhealthy` marks the mouths with a site of 4 mm or another sign of disease."""
+    is_case, is_no_case = stages.case == PERIODONTITIS, stages.case > PERIODONTITIS
+    return {
         Caveat.UNCLASSIFIED: stages.case < 0,
-        Caveat.NOT_A_CASE: stages.case > PERIODONTITIS,
+        Caveat.NOT_A_CASE: is_no_case,
+        Caveat.NOT_A_CASE_YET_UNHEALTHY: is_no_case & unhealthy,
+        Caveat.ONLY_SULCI: rests_on_sulci(exams, stages),
         Caveat.UNSTAGED: is_case & (stages.stage == 0),
         Caveat.FEW_PAIRS: stages.rests_on_pairs,
         Caveat.NO_RATE: is_case & (grades.grade == UNKNOWN),

@@ -26,6 +26,7 @@ _RISING = {
     "grade": GRADES,
 }
 _DEFAULT_GRADE = "B"
+_CASE_TITLES = {"health": "periodontal health", "non-case": "not a periodontitis case"}
 
 
 @dataclass(frozen=True)
@@ -74,14 +75,16 @@ def title(diagnosis: Suggestion) -> str:
     if not case:
         return "Not classified"
     words = [
-        {"health": "periodontal health", "non-case": "no periodontitis"}.get(case)
-        or f"{extent} {case}".strip(),
+        _CASE_TITLES.get(case) or f"{extent} {case}".strip(),
         stage and f"stage {stage}{' or IV' * diagnosis.may_be_iv}",
         grade and f"grade {grade}{' by default' * diagnosis.grade.is_default}",
     ]
     text = ", ".join(filter(None, words))
-    assumed = " (recession assumed)" * any(finding.assumed for finding in findings)
-    return f"{text[0].upper()}{text[1:]}{assumed}"
+    if any(finding.assumed for finding in findings):
+        text += " (recession assumed)"
+    elif diagnosis.case.rests_on_sulci:
+        text += " (only if recession is truly 0)"
+    return f"{text[0].upper()}{text[1:]}"
 
 
 def _rank(name: str, finding: Finding) -> int:
@@ -117,7 +120,8 @@ def _higher(name: str, part: _Part, own: Finding) -> _Part:
     rank = _rank(name, own)
     if _rises(name, part, own) or (own.reason and not part.finding.value):
         return _Part(own, rank)
-    if part.finding.assumed and not own.assumed and own.value == part.finding.value:
+    was_doubted, is_doubted = (each.assumed or each.rests_on_sulci for each in (part.finding, own))
+    if was_doubted and not is_doubted and own.value == part.finding.value:
         return replace(part, finding=own)
     return replace(part, peak=max(part.peak, rank))
 

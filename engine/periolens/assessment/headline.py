@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periolens.assessment.caveats import NO_CLASS, PROVISIONAL, Caveat
+from periolens.assessment.caveats import NO_CLASS, PARTIAL, PROVISIONAL, Caveat
 from periolens.assessment.scores import Scores, score
 from periolens.assessment.tables import model_label, tooth_caveats
 from periolens.assessment.tooth_mix import mix_of, typical_mix
@@ -15,7 +15,7 @@ from periolens.assessment.trouble_spots import (
     recession_wanted,
 )
 from periolens.assessment.wording import counted, mm, teeth_named
-from periolens.clinical.cdc_aap import CATEGORIES, NONE, SEVERE
+from periolens.clinical.cdc_aap import CATEGORIES, NONE
 from periolens.clinical.dentition import counted_teeth, named, unexamined_teeth
 from periolens.exam import Exams
 from periolens.exam.sites import highest
@@ -64,7 +64,7 @@ class Headline:
     structural : ClassShare or None
         The class from teeth, loss and depth alone, where it differs.
     alert : str
-        What a class named Health would otherwise hide.
+        What a class named Health or Mild Disease would otherwise hide.
     provisional, notes : tuple of str
         Why the results are provisional, and what else to bear in mind.
     recession_wanted : tuple of int
@@ -176,9 +176,10 @@ def _category(scores: Scores) -> str:
     if code < 0:
         return "undetermined"
     words = CATEGORIES[code]
-    could_rise = scores.has(Caveat.AT_LEAST_MILD, Caveat.AT_LEAST_MODERATE)[0]
-    if could_rise or scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED)[0]:
-        words = {NONE: "none on the teeth probed", SEVERE: words}.get(code, f"at least {words}")
+    if scores.has(Caveat.AT_LEAST_MILD, Caveat.AT_LEAST_MODERATE)[0]:
+        words = f"at least {words}"
+    elif code == NONE and scores.has(*PARTIAL, Caveat.PART_LOSS)[0]:
+        words = "none at the sites measured"
     return f"{words} (recession assumed)" if scores.has(Caveat.ASSUMED)[0] else words
 
 
@@ -186,8 +187,12 @@ def _notes(scores: Scores) -> tuple[str, ...]:
     of_class = (Caveat.NAMED_FOR_GI, Caveat.NAMED_FOR_PRESENCE, Caveat.UNDER_30)
     texts, codes = tooth_caveats(scores)
     of_teeth = [texts[code] for code in np.unique(codes[codes >= 0])]
+    names, structural = scores.model.class_names, scores.structural_ppc
+    is_misnamed = named(names, structural)[0] == "High GI" and structural[0] != scores.ppc[0]
     return (
         *(caveat.value for caveat in scores.caveats() if caveat in of_class),
+        *["High GI from teeth, loss and depth alone says nothing of the gingival index"]
+        * bool(is_misnamed),
         *(f"TPC {text}" for text in of_teeth if text.endswith("not recorded")),
     )
 

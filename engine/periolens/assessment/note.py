@@ -3,6 +3,7 @@
 from periolens.assessment.comparison import Comparison
 from periolens.assessment.profile import Profile
 from periolens.assessment.summary import Summary
+from periolens.assessment.wording import numbering_name
 
 _MOST_SITES = 20
 
@@ -11,10 +12,12 @@ def visit_note(summary: Summary) -> str:
     diagnosis, risk = summary["diagnosis"], summary["risk"]
     visit = " ".join(filter(None, ("Periodontal", summary["kind"], summary["date"])))
     lines = [
-        f"{visit} (tooth numbers: {summary['numbering']}).",
+        f"{visit} (tooth numbers: {numbering_name(summary['numbering'])}).",
+        "Simulated patient." * summary["is_simulated"],
         f"2017 classification ({diagnosis['source']}): {diagnosis['title']}.",
         *(f"  {p['label']} {p['value']}: {p['detail']}." for p in diagnosis["parts"]),
         diagnosis["doubt"],
+        diagnosis["question"],
         diagnosis["status"] and f"Status: {diagnosis['status']}.",
         *(f"Implant {i['name']}: {i['condition']} ({i['findings']})." for i in summary["implants"]),
         "; ".join(f"{line['label']}: {line['value']}" for line in summary["measures"]) + ".",
@@ -45,7 +48,6 @@ def _progress(comparison: Comparison) -> str:
 
 def _profile(profile: Profile) -> str:
     doubts = [*profile["provisional"], *profile["notes"]]
-    marked = f" ({'provisional: ' * bool(profile['provisional'])}{'; '.join(doubts)})" * bool(
-        doubts
-    )
+    lead = "provisional: " if profile["provisional"] else ""
+    marked = f" ({lead}{'; '.join(doubts)})" if doubts else ""
     return f"Profile: {profile['title']}{marked}. {profile['alert']}".strip()

@@ -9,14 +9,14 @@ import pandas as pd
 
 from periolens.assessment.visit import Additions, visit_label
 from periolens.assessment.wording import per_cent
-from periolens.clinical.dentition import count_teeth, counted_teeth
+from periolens.clinical.dentition import count_teeth, counted_teeth, unexamined_teeth
 from periolens.clinical.inflamed_area import DEEPEST_MEAN_MM, inflamed_area
 from periolens.clinical.measures import bleeding_share, plaque_share, sites_at_least
 from periolens.clinical.risk import LEVELS, RECALL_MONTHS, Risk, risk_assessment
 from periolens.clinical.therapy import end_points
 from periolens.exam import Exams
 
-NOT_RECORDED = "not recorded"
+NOT_RECORDED, NO_TEETH = "not recorded", "no teeth"
 BLEEDING, PLAQUE, INFLAMED_AREA, TEETH = "Bleeding", "Plaque", "Inflamed area", "Teeth"
 POCKETS = {depth_mm: f"Sites ≥ {depth_mm} mm" for depth_mm in (4, 5, 6)}
 
@@ -46,12 +46,13 @@ class RiskSummary(TypedDict):
 
 def measures(exams: Exams) -> dict[str, np.ndarray]:
     """Each number for each exam, without third molars and implants. Shares run from 0 to 1."""
+    is_counted = ~unexamined_teeth(exams).any(axis=1)
     return {
         BLEEDING: bleeding_share(exams),
         PLAQUE: plaque_share(exams),
         **{label: sites_at_least(exams, depth_mm) for depth_mm, label in POCKETS.items()},
         INFLAMED_AREA: inflamed_area(exams).pisa_mm2,
-        TEETH: np.where(exams.status.any(axis=1), count_teeth(counted_teeth(exams)), np.nan),
+        TEETH: np.where(is_counted, count_teeth(counted_teeth(exams)), np.nan),
     }
 
 
@@ -70,10 +71,13 @@ def measure_lines(exam: Exams) -> list[Line]:
         PLAQUE: "Of the surfaces assessed",
         INFLAMED_AREA: "" if np.isnan(area.pesa_mm2[0]) else of_wall + capped,
     }
-    return [
-        Line(label=label, value=_measure_text(label, values[0]), detail=details.get(label, ""))
-        for label, values in measures(exam).items()
-    ]
+    texts = {label: _measure_text(label, values[0]) for label, values in measures(exam).items()}
+    n_teeth = counted_teeth(exam).sum()
+    if texts[TEETH] == "0":
+        texts = dict.fromkeys(texts, NO_TEETH) | {TEETH: "0"}
+    elif texts[TEETH] == NOT_RECORDED and n_teeth:
+        texts[TEETH] = f"≥ {n_teeth}"
+    return [Line(label=key, value=text, detail=details.get(key, "")) for key, text in texts.items()]
 
 
 def end_point_lines(exam: Exams, *, is_partial: bool) -> list[Line]:
@@ -122,14 +126,15 @@ def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: boo
 
 def _axes(exam: Exams, risk: Risk) -> dict[str, str]:
     bleeding, pockets, lost, bone, systemic, daily = (a.value[0] for a in risk.axes.values())
+    smoking = exam.text("smoking")[0] or ("none" if daily == 0 else NOT_RECORDED)
     source = "" if risk.bone_loss_is_radiographic[0] else ", estimated"
     return {
         BLEEDING: _measure_text(BLEEDING, bleeding),
         POCKETS[5]: _measure_text(POCKETS[5], pockets),
-        "Teeth lost": f"{lost} of 28",
+        "Teeth lost": f"{'at least ' * bool(unexamined_teeth(exam).any())}{lost} of 28",
         "Bone loss / age": NOT_RECORDED if np.isnan(bone) else f"{bone:.2f}{source}",
         "Systemic factor": NOT_RECORDED if np.isnan(systemic) else "yes" if systemic else "no",
-        "Smoking": f"{daily:g} a day" if daily > 0 else exam.text("smoking")[0] or NOT_RECORDED,
+        "Smoking": f"{daily:g} a day" if daily > 0 else smoking,
     }
 
 

@@ -1,15 +1,17 @@
-"""The published tree's risks of tooth loss, as the summary and the printed page give them."""
+"""A tree's risks of tooth loss, as the summary and the printed page give them."""
 
 from collections.abc import Sequence
 from typing import TypedDict
 
 import numpy as np
 
-from periolens.assessment.visit import BASELINE, Additions, Visit, visit_label
+from periolens.assessment.visit import Additions, Visit, baseline_of, visit_label
 from periolens.assessment.wording import counted, listed
 from periolens.clinical.dentition import lost_teeth
 from periolens.exam.teeth import Numbering, tooth_name
+from periolens.prognosis.published import PUBLISHED
 from periolens.prognosis.risks import prognose
+from periolens.trees.tree import Tree
 from periolens.trees.wording import horizon_text, of_100, risk_text
 
 
@@ -29,13 +31,15 @@ class Outlook(TypedDict):
     title: str
     groups: list[RiskGroup]
     unsettled: str
+    horizon: str
     source: str
+    is_published: bool
 
 
-def outlook(visits: Sequence[Visit], numbering: Numbering) -> Outlook:
+def outlook(visits: Sequence[Visit], numbering: Numbering, tree: Tree = PUBLISHED) -> Outlook:
     """The risks belong to the latest baseline, for the teeth that are still there."""
-    baseline = next((visit for visit in reversed(visits) if visit.kind == BASELINE), visits[0])
-    found = prognose(baseline.exam, estimate_bone_loss=Additions.of(visits).estimate_bone_loss)
+    baseline, estimate = baseline_of(visits), Additions.of(visits).estimate_bone_loss
+    found = prognose(baseline.exam, tree, estimate_bone_loss=estimate)
     teeth = found.covered[0] & ~lost_teeth(visits[-1].exam)[0]
     by_risk: dict[tuple[float, bool], list[int]] = {}
     for tooth in np.flatnonzero(teeth & (found.group[0] > 0)).tolist():
@@ -55,15 +59,16 @@ def outlook(visits: Sequence[Visit], numbering: Numbering) -> Outlook:
     if waiting := np.flatnonzero(teeth & (found.group[0] == 0)).tolist():
         needs = dict.fromkeys(need.lower() for tooth in waiting for need in found.needed(0, tooth))
         span = risk_text(found.lowest[0, waiting].min(), found.highest[0, waiting].max())
+        span += " (bone loss estimated)" * bool(found.estimated[0, waiting].any())
         unsettled = (
             f"{counted(len(waiting), 'tooth')}: {span}. To narrow it, record {listed(needs)}."
         )
-    when = f", as at the baseline {visit_label(baseline.exam)}".rstrip() * (
-        baseline is not visits[-1]
-    )
+    when = "" if baseline is visits[-1] else f", as at the baseline {visit_label(baseline.exam)}"
     return Outlook(
-        title=f"Risk of losing a tooth {horizon_text(found.tree)}{when}",
+        title=f"Risk of losing a tooth {horizon_text(tree)}{when}".rstrip(),
         groups=groups,
         unsettled=unsettled,
-        source=f"{found.tree.name}. {found.tree.about}",
+        horizon=horizon_text(tree),
+        source=f"{tree.name}. {tree.about}".strip(),
+        is_published=(tree.root, tree.name) == (PUBLISHED.root, PUBLISHED.name),
     )

@@ -69,7 +69,7 @@ def profile(scores: Scores, numbering: Numbering, *, wait_for_presence: bool) ->
         runner_up=said.runner_up.title if said.runner_up else "",
         structural=said.structural.title if said.structural else "",
         alert=said.alert,
-        provisional=list(said.provisional),
+        provisional=list(said.provisional) if said.ppc else [],
         notes=list(said.notes),
         firmness=_firmness(trials.kept_by_reprobing, trials.kept_by_reconstructions)
         if trials
@@ -82,7 +82,7 @@ def profile(scores: Scores, numbering: Numbering, *, wait_for_presence: bool) ->
         published_risk=PUBLISHED_RISKS.get(letter, "") if model.has_paper_classes else "",
         cdc_aap=said.cdc_aap,
         coverage=said.coverage,
-        not_recorded=list(said.indices_not_recorded),
+        not_recorded=list(said.indices_not_recorded) if said.ppc else [],
         tpc=list(said.tpc),
         tpc_names=dict(zip(tooth_model.letters, tooth_model.class_names, strict=True)),
     )

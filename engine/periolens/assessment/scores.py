@@ -12,6 +12,7 @@ from periolens.assessment.caveats import STRUCTURE, Caveat
 from periolens.clinical.cdc_aap import MILD, cdc_aap
 from periolens.clinical.dentition import count_teeth, named, natural_teeth, on_teeth, worst
 from periolens.clinical.grading import UNKNOWN, grading
+from periolens.clinical.signs import signs_of_disease
 from periolens.clinical.staging import PERIODONTITIS, staging
 from periolens.exam import Exams
 from periolens.exam.sites import highest
@@ -26,7 +27,6 @@ from periolens.profiles.model import (
 )
 from periolens.progress import Progress, silent
 
-DEEP_POCKET_MM = 5
 _BLOCK_SIZE = 1024
 
 
@@ -164,10 +164,12 @@ def _score_block(
 
     category, stages, grades = cdc_aap(exams), staging(exams), grading(exams)
     deepest_mm = worst(on_teeth(highest(exams.pd_mm), natural_teeth(exams)))
-    diseased = (category.category >= MILD) | (deepest_mm >= DEEP_POCKET_MM) | (stages.stage >= 3)
+    has_signs = np.logical_or.reduce(list(signs_of_disease(exams).values())).any(axis=1)
+    diseased = has_signs | (category.category >= MILD) | (stages.stage >= 3)
     flags |= caveats.gaps(exams, without)
     flags |= caveats.of_class(exams, named(model.class_names, ppc), observed, diseased)
-    flags |= caveats.of_rules(category, stages, grades)
+    flags |= caveats.of_category(category, flags)
+    flags |= caveats.of_workshop(exams, stages, grades, has_signs | (deepest_mm >= 4))
     return {
         "posterior": posterior,
         "ppc": ppc,

@@ -14,7 +14,8 @@ from periolens.clinical.dentition import (
     worst,
 )
 from periolens.clinical.grading import GRADES, UNKNOWN, Grading, grading
-from periolens.clinical.measures import bleeding_share, sites_at_least
+from periolens.clinical.measures import bleeding_share
+from periolens.clinical.signs import rests_on_sulci
 from periolens.clinical.staging import (
     CASES,
     PERIODONTITIS,
@@ -26,7 +27,7 @@ from periolens.clinical.staging import (
 )
 from periolens.exam import Exams
 from periolens.exam.sites import highest
-from periolens.exam.teeth import INTERPROXIMAL, UNIVERSAL, Numbering
+from periolens.exam.teeth import INTERPROXIMAL, POSITION, UNIVERSAL, Numbering
 
 REHABILITATION_NEEDED = "complex rehabilitation is needed, in the clinician's view"
 
@@ -38,6 +39,7 @@ class Finding:
     value: str = ""
     reason: str = ""
     assumed: bool = False
+    rests_on_sulci: bool = False
     is_override: bool = False
     is_default: bool = False
     carried_from: str = ""
@@ -66,7 +68,8 @@ def suggest(exam: Exams, additions: Additions, numbering: Numbering) -> Suggesti
     exam = _discounted(exam, additions)
     stages = staging(exam, complex_rehabilitation=additions.complex_rehabilitation)
     assumed = bool((exam.rec_assumed[counted_teeth(exam)] == 1).any())
-    case = Finding(stages.case_names[0], _case_reason(exam, stages, numbering), assumed=assumed)
+    reason = _case_reason(exam, stages, numbering)
+    case = Finding(stages.case_names[0], reason, assumed, bool(rests_on_sulci(exam, stages)[0]))
     grade = _grade(exam, additions, numbering, assumed)
     if stages.case[0] != PERIODONTITIS:
         return Suggestion(case, grade=grade)
@@ -98,8 +101,6 @@ def _discounted(exam: Exams, additions: Additions) -> Exams:
 def _case_reason(exam: Exams, stages: Staging, numbering: Numbering) -> str:
     teeth = counted_teeth(exam)
     lost = teeth & (highest(exam.cal_mm, INTERPROXIMAL) >= 1)
-    n_pockets = sites_at_least(exam, 4)[0]
-    pockets = f"{counted(n_pockets, 'site')} of 4 mm or more"
     if stages.case[0] == PERIODONTITIS:
         if on_two_apart(lost)[0]:
             return f"interproximal attachment loss at {teeth_named(lost[0], numbering)}"
@@ -107,14 +108,29 @@ def _case_reason(exam: Exams, stages: Staging, numbering: Numbering) -> str:
             return f"radiographic bone loss at {teeth_named(bone[0], numbering)}"
         return "buccal or lingual loss of 3 mm with a pocket of 4 mm on two teeth"
     if stages.case[0] < 0:
-        remedy = "record recession or radiographic bone loss"
-        return f"{f'{pockets}, but ' * bool(n_pockets > 0)}attachment loss is unknown; {remedy}"
+        return _why_unclassified(exam)
     bleeding = bleeding_share(exam)[0]
+    pockets = teeth[..., None] & (exam.pd_mm >= 4)
     found = [
         "bleeding not recorded" if np.isnan(bleeding) else f"{per_cent(bleeding)} of sites bleed",
         f"{'reduced' if has_reduced_periodontium(exam)[0] else 'intact'} periodontium",
     ]
-    return "; ".join([*found, f"{pockets} taken as pseudopockets"] if n_pockets > 0 else found)
+    if n_false := (pockets & ~(exam.cal_mm >= 1)).sum():
+        found.append(f"{counted(n_false, 'site')} of 4 mm or more, taken as pseudopocketing")
+    if lost.any():
+        at = teeth_named(lost[0], numbering)
+        found.append(f"interproximal loss only at {at}, and a case needs two non-adjacent teeth")
+    return "; ".join(found)
+
+
+def _why_unclassified(exam: Exams) -> str:
+    teeth = counted_teeth(exam)
+    if not on_two_apart(teeth | unexamined_teeth(exam))[0]:
+        return "the case definition needs two non-adjacent natural teeth"
+    if on_two_apart(teeth & (highest(exam.cal_mm, INTERPROXIMAL) >= 0))[0]:
+        return "record depth and recession at buccal or lingual sites too"
+    where = " on most teeth" * bool((exam.cal_mm[teeth] >= 0).any())
+    return f"attachment loss is unknown{where}; record recession or radiographic bone loss"
 
 
 def _stage(
@@ -155,6 +171,9 @@ def _extent(stages: Staging, assumed: bool) -> Finding:
         return Finding(reason="it needs attachment or bone loss on more teeth")
     share = f"{stages.affected.sum()} of {counted(stages.assessed.sum(), 'tooth')}"
     reason = f"{share} in the worst band of loss; 30% or more is generalised"
+    places = set(POSITION[stages.affected[0]].tolist())
+    if places & {1, 2} and 6 in places and places <= {1, 2, 6, 7}:
+        reason += ". They are all molars or incisors: consider a molar/incisor pattern"
     return Finding(stages.extent_names[0], reason, assumed=assumed)
 
 
@@ -189,8 +208,10 @@ def _rate(grades: Grading, numbering: Numbering) -> str:
 def _question(exam: Exams, few_pairs: bool, numbering: Numbering) -> str:
     teeth = counted_teeth(exam)[0]
     mobile = teeth & (exam.mobility[0] >= 2)
+    n_pairs = opposing_pairs(exam)[0]
+    pairs = f"only {counted(n_pairs, 'opposing pair')}" if n_pairs else "no opposing pair"
     signs = {
-        f"only {counted(opposing_pairs(exam)[0], 'opposing pair')} of natural teeth": few_pairs,
+        f"{pairs} of natural teeth": few_pairs,
         f"only {counted(teeth.sum(), 'tooth')}": teeth.sum() + unexamined_teeth(exam).sum() < 20,
         f"mobility 2 or more at {teeth_named(mobile, numbering)}": mobile.any(),
     }

@@ -1,9 +1,10 @@
 """Everything that a visit says, as plain JSON values, so that signing can freeze it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypedDict
 
-from periolens.assessment.caveats import Caveat
+from periolens.assessment.caveats import PARTIAL, Caveat
 from periolens.assessment.comparison import Comparison, compare
 from periolens.assessment.diagnosis import CHOICES, diagnose, title
 from periolens.assessment.implant_lines import ImplantLine, implant_lines
@@ -19,23 +20,33 @@ from periolens.assessment.profile import Profile, profile
 from periolens.assessment.scores import Scores, score
 from periolens.assessment.suggestion import Finding, Suggestion
 from periolens.assessment.tables import model_label
-from periolens.assessment.visit import BASELINE, Additions, Visit, visit_label
+from periolens.assessment.trouble_spots import signs_in_words
+from periolens.assessment.visit import Additions, Visit, is_simulated, visit_label
 from periolens.assessment.wording import listed
 from periolens.clinical.therapy import disease_status, open_pockets
+from periolens.clinical.visit_kinds import BASELINE
 from periolens.exam import Exams
 from periolens.exam.teeth import Numbering
 from periolens.profiles.model import PersonModel, ToothModel
+from periolens.prognosis.published import PUBLISHED
+from periolens.trees.tree import Tree
 
 FORMAT = 1
-_PARTIAL = "The chart is incomplete, so the disease may be worse than this."
+_INCOMPLETE = "The chart is incomplete, so there may be more disease than it shows."
+_PART_BLEEDING = "Bleeding is blank at some probed sites, which are left out of its per cent."
 
 
 class Diagnosis(TypedDict):
-    """`parts` holds the case, and for periodontitis its stage, extent and grade."""
+    """`parts` holds the case, and for periodontitis its stage, extent and grade.
+
+    `signs` are those of disease in a mouth that is not called periodontitis.
+    """
 
     title: str
     source: str
     parts: list[Line]
+    signs: list[str]
+    is_assumed: bool
     doubt: str
     question: str
     status: str
@@ -47,6 +58,7 @@ class Summary(TypedDict):
     format: int
     date: str
     kind: str
+    is_simulated: bool
     numbering: Numbering
     model: str
     tooth_model: str
@@ -67,6 +79,7 @@ def summarise(
     numbering: Numbering = "universal",
     model: PersonModel | None = None,
     tooth_model: ToothModel | None = None,
+    tree: Tree = PUBLISHED,
     wait_for_presence: bool = False,
 ) -> Summary:
     """Summarise one visit, given the patient's `earlier` ones, oldest first.
@@ -87,27 +100,37 @@ def summarise(
         format=FORMAT,
         date=visit_label(exam),
         kind=visit.kind,
+        is_simulated=is_simulated(exam),
         numbering=numbering,
         model=model_label(scores.model),
         tooth_model=model_label(scores.tooth_model),
         profile=profile(scores, numbering, wait_for_presence=wait_for_presence),
-        diagnosis=_diagnosis(diagnosis, scores, implants, is_treated=is_treated),
+        diagnosis=_diagnosis(diagnosis, scores, implants, numbering, is_treated=is_treated),
         implants=implants,
         measures=measure_lines(exam),
         end_points=end_point_lines(exam, is_partial=_is_partial(scores)) if is_treated else [],
         risk=risk_summary(exams, Additions.of(visits), is_active=is_active) if is_treated else None,
         since_last=compare(probed[-1], exam, numbering=numbering, model=model) if probed else None,
-        outlook=outlook(visits, numbering) if diagnosis.is_periodontitis else None,
+        outlook=outlook(visits, numbering, tree) if diagnosis.is_periodontitis else None,
     )
 
 
 def _is_partial(scores: Scores) -> bool:
-    return bool(scores.has(Caveat.UNEXAMINED, Caveat.UNPROBED, Caveat.FEWER_SITES)[0])
+    return bool(scores.has(*PARTIAL)[0])
 
 
 def _diagnosis(
-    found: Suggestion, scores: Scores, implants: list[ImplantLine], *, is_treated: bool
+    found: Suggestion,
+    scores: Scores,
+    implants: list[ImplantLine],
+    numbering: Numbering,
+    *,
+    is_treated: bool,
 ) -> Diagnosis:
+    is_told = found.is_periodontitis or found.case.is_override
+    signs = [] if is_told else signs_in_words(scores.exams, numbering)
+    if signs and found.case.value == "health":
+        found = Suggestion(replace(found.case, value="non-case"))
     names = list(CHOICES) if found.is_periodontitis else ["case"]
     parts: dict[str, Finding] = {name: getattr(found, name) for name in names}
     origins = {part.carried_from for part in parts.values()}
@@ -119,15 +142,26 @@ def _diagnosis(
         else "a suggestion"
     )
     has_status = found.is_periodontitis and is_treated
-    has_gaps = _is_partial(scores) or scores.has(Caveat.PART_LOSS)[0]
     return Diagnosis(
-        title=title(found) + ("" if has_status else _implant_disease(implants)),
+        title="; ".join([title(found), *signs[:1]])
+        + ("" if has_status else _implant_disease(implants)),
         source=f"{source}, carried forward from {origin}" if origin else source,
         parts=[_part(name, part, origin) for name, part in parts.items()],
-        doubt=_PARTIAL if has_gaps and found.case.value else "",
+        signs=signs,
+        is_assumed=any(part.assumed for part in parts.values()),
+        doubt=_doubt(found.case, scores),
         question=found.question,
         status=_status(scores.exams, implants, _is_partial(scores)) if has_status else "",
     )
+
+
+def _doubt(case: Finding, scores: Scores) -> str:
+    doubts = {
+        _INCOMPLETE: scores.has(*PARTIAL, Caveat.PART_LOSS)[0] and case.value,
+        _PART_BLEEDING: scores.has(Caveat.PART_BLEEDING)[0],
+        f"{Caveat.ONLY_SULCI.value}.": case.rests_on_sulci,
+    }
+    return " ".join(doubt for doubt, applies in doubts.items() if applies)
 
 
 def _part(name: str, finding: Finding, origin_of_all: str) -> Line:
@@ -138,7 +172,8 @@ def _part(name: str, finding: Finding, origin_of_all: str) -> Line:
     }
     remark = "; ".join(mark for mark, applies in marks.items() if applies)
     detail = f"{finding.reason} ({remark})" if remark else finding.reason
-    return Line(label=name.capitalize(), value=finding.value or "unknown", detail=detail)
+    value = {"": "unknown", "non-case": "not met"}.get(finding.value, finding.value)
+    return Line(label=name.capitalize(), value=value, detail=detail)
 
 
 def _status(exam: Exams, implants: list[ImplantLine], is_partial: bool) -> str:

@@ -17,13 +17,15 @@ from periolens.profiles.model import PersonModel, ToothModel
 if TYPE_CHECKING:
     from periolens.assessment.scores import Scores
 
-# Sums differ in their last bits with the size of a block; a mouth must score the same in any file.
-_DECIMALS = 10
+# With more, small probabilities would be written as 2.742e-7.
+_DECIMALS = 6
 
 
 def exam_table(scores: "Scores") -> pd.DataFrame:
     model, letters = scores.model, scores.model.letters
-    probabilities = scores.posterior.round(_DECIMALS).T
+    # Rounding the running total keeps the sum at one.
+    totals = scores.posterior.cumsum(axis=1).round(_DECIMALS)
+    probabilities = np.diff(totals, prepend=0).round(_DECIMALS).T
     index_bits = scores.observed @ (1 << np.arange(len(INDICES)))
     columns = {
         **_identity(scores.exams),

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from periolens.assessment.caveats import Caveat
-from periolens.assessment.scores import DEEP_POCKET_MM, Scores
+from periolens.assessment.scores import Scores
 from periolens.assessment.wording import listed, mm, site_named, teeth_named
-from periolens.clinical.dentition import counted_teeth, on_teeth
+from periolens.clinical.dentition import counted_teeth, natural_teeth, on_teeth, worst
 from periolens.clinical.implants import HEALTH, implant_conditions
+from periolens.clinical.signs import signs_of_disease
 from periolens.exam import Exams, Status
 from periolens.exam.sites import highest
 from periolens.exam.teeth import INTERPROXIMAL, POSITION, Numbering, tooth_name
@@ -41,22 +42,34 @@ def deepest_pockets(exam: Exams, numbering: Numbering) -> tuple[Pocket, ...]:
     )
 
 
+def signs_in_words(exam: Exams, numbering: Numbering) -> list[str]:
+    """Such as "pockets of up to 7 mm at tooth 3". Beside pockets, their loss goes unsaid."""
+    signs = {name: teeth[0] for name, teeth in signs_of_disease(exam).items() if teeth.any()}
+    if "pocket" in signs:
+        signs.pop("attachment loss", None)
+    deepest_mm = worst(on_teeth(highest(exam.pd_mm), natural_teeth(exam)))[0]
+    words = {
+        "pocket": f"pockets of up to {mm(deepest_mm)}",
+        "attachment loss": "attachment loss of 4 mm or more",
+        "bone loss": "bone loss of 15% or more",
+        "vertical defect": "a vertical defect",
+        "furcation": "furcation grade 2 or 3",
+        "pus": "pus",
+    }
+    return [f"{words[name]} at {teeth_named(teeth, numbering)}" for name, teeth in signs.items()]
+
+
 def health_alert(scores: Scores, numbering: Numbering) -> str:
-    """What a class named Health would hide; empty for any other class."""
-    exam = scores.exams
-    if scores.model.class_names[scores.ppc[0]] != "Health":
+    """What a class named Health or Mild Disease would hide; empty for any other class."""
+    exam, name = scores.exams, scores.model.class_names[scores.ppc[0]]
+    found = signs_in_words(exam, numbering)
+    if name == "Mild Disease" and scores.deepest_mm[0] >= 6:
+        return f"Not mild throughout: {'; '.join(found)}."
+    if name != "Health":
         return ""
-    natural = exam.status != Status.IMPLANT
-    depth = on_teeth(highest(exam.pd_mm), natural)[0]
-    lost = (natural & (highest(exam.cal_mm, INTERPROXIMAL) >= 4))[0]
-    inflamed = implant_conditions(exam).condition[0] > HEALTH
-    found = []
-    if (deep := depth >= DEEP_POCKET_MM).any():
-        found.append(f"pockets of up to {mm(depth[deep].max())} at {teeth_named(deep, numbering)}")
-    elif lost.any():
-        found.append(f"attachment loss of 4 mm or more at {teeth_named(lost, numbering)}")
-    elif scores.has(Caveat.NOT_HEALTHY)[0]:
+    if not found and scores.has(Caveat.NOT_HEALTHY)[0]:
         found.append("signs of periodontitis")
+    inflamed = implant_conditions(exam).condition[0] > HEALTH
     if inflamed.any():
         names = listed(tooth_name(tooth, numbering) for tooth in np.flatnonzero(inflamed).tolist())
         found.append(f"bleeding or pus at implant {names}")

@@ -7,10 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from periolens.clinical.visit_kinds import BASELINE, MAINTENANCE, REEVALUATION, stated_kinds
 from periolens.errors import InputError
 from periolens.exam import Exams
-
-BASELINE, REEVALUATION = "baseline", "re-evaluation"
 
 
 class Visit(Protocol):
@@ -59,6 +58,12 @@ class Additions:
         return cls(**{entry.name: said[entry.name] for entry in fields(cls) if entry.name in said})
 
 
+def baseline_of(visits: Sequence[Visit]) -> Visit:
+    """The visit that a prognosis belongs to: the latest baseline with a chart, else the first."""
+    charted = [visit for visit in visits if visit.exam.status.any()] or visits
+    return next((visit for visit in reversed(charted) if visit.kind == BASELINE), charted[0])
+
+
 def is_simulated(exam: Exams) -> bool:
     return bool(exam.text("simulated_class")[0])
 
@@ -70,7 +75,8 @@ def visit_label(exam: Exams) -> str:
 def visits_in(exams: Exams, patient: str | None = None, until: str | None = None) -> list[Visit]:
     """One patient's exams from a file, by date if all have one, and else in the file's order.
 
-    The first is taken as the baseline, the second as a re-evaluation, the rest as maintenance.
+    Unless the file says, the first is the baseline, the second a re-evaluation and the rest
+    maintenance.
     `until` is the date or label of the last visit wanted.
     """
     patients = exams.text("patient")
@@ -79,8 +85,11 @@ def visits_in(exams: Exams, patient: str | None = None, until: str | None = None
     ordered = [exams[row] for row in (rows[np.argsort(dates, stable=True)] if all(dates) else rows)]
     labels = np.array([visit_label(exam) for exam in ordered], dtype=object)
     last = np.flatnonzero(labels == _chosen(until, labels, "visit", required=False))[-1]
-    kinds = [BASELINE, REEVALUATION, *["maintenance"] * last]
-    return [LooseVisit(exam, kind) for exam, kind in zip(ordered[: last + 1], kinds, strict=False)]
+    kinds = [BASELINE, REEVALUATION, *[MAINTENANCE] * last]
+    return [
+        LooseVisit(exam, stated_kinds(exam)[0] or kind)
+        for exam, kind in zip(ordered[: last + 1], kinds, strict=False)
+    ]
 
 
 def _chosen(given: str | None, values: np.ndarray, noun: str, *, required: bool) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from periolens.exam import Exams
 from periolens.exam.teeth import SITES, Numbering, tooth_name
 
 
@@ -29,8 +30,27 @@ def teeth_listed(names: list[str]) -> str:
     return f"{'tooth' if len(names) == 1 else 'teeth'} {listed(names)}"
 
 
+def numbering_name(numbering: Numbering) -> str:
+    return "FDI" if numbering == "fdi" else numbering.title()
+
+
 def site_named(tooth: int, site: int, numbering: Numbering) -> str:
     return f"{tooth_name(tooth, numbering)} {SITES[site].upper()}"
+
+
+def risk_factors(exam: Exams) -> str:
+    age, daily, diabetes, hba1c = (
+        exam.number(column)[0] for column in ("age", "cigarettes_per_day", "diabetes", "hba1c")
+    )
+    smoking = exam.text("smoking")[0]
+    words = [
+        f"Age {age:.0f}" if age >= 0 else "Age not recorded",
+        exam.text("sex")[0],
+        f"smoking: {smoking or 'not recorded'}" + f", {daily:g} a day" * bool(daily > 0),
+        f"diabetes: { {0: 'no', 1: 'yes'}.get(diabetes, 'not recorded') }",
+        f"HbA1c {hba1c:g}%" if hba1c > 0 else "",
+    ]
+    return " · ".join(filter(None, words))
 
 
 def mm(length: float) -> str:

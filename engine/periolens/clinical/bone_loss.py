@@ -64,14 +64,20 @@ def estimated_bone_loss_pct(exams: Exams) -> np.ndarray:
 
 
 def bone_loss_pct(exams: Exams, teeth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Bone loss on the marked `teeth`: the radiograph's if any of them has one, else the estimate.
+    """Bone loss on the marked `teeth`: the radiograph's, or else the estimate.
 
-    Returns the per cent, of shape (n, 32), and whether it is radiographic, of shape (n,).
+    A radiograph also speaks for the teeth that have lost no more attachment than its own, so the
+    worst tooth's is enough, and one of a sound tooth hides nothing.
+
+    Returns the per cent, of shape (n, 32), and whether the worst is radiographic, of shape (n,).
     """
     measured = on_teeth(exams.bone_loss_pct, teeth)
-    is_radiographic = ~np.isnan(measured).all(axis=1)
-    estimated = on_teeth(estimated_bone_loss_pct(exams), teeth)
-    return np.where(is_radiographic[:, None], measured, estimated), is_radiographic
+    loss_pct = on_teeth(estimated_bone_loss_pct(exams), teeth)
+    if (has_film := ~np.isnan(measured)).any():
+        loss_mm = highest(exams.cal_mm)
+        is_spoken_for = loss_mm <= worst(on_teeth(loss_mm, has_film))[:, None]
+        loss_pct = np.where(has_film | is_spoken_for, measured, loss_pct)
+    return loss_pct, worst(measured) == worst(loss_pct)
 
 
 def loss_per_year(exams: Exams, loss_pct: np.ndarray) -> np.ndarray:

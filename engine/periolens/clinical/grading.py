@@ -23,7 +23,7 @@ class Grading:
     by_smoking, by_diabetes : integer ndarray
         The least grade that each modifier allows.
     loss_pct : ndarray of shape (n, 32)
-        Radiographic in the mouths marked `is_radiographic`, else estimated from attachment loss.
+        Its worst is radiographic in the mouths marked `is_radiographic`, and else an estimate.
     """
 
     by_rate: np.ndarray

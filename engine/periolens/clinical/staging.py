@@ -18,7 +18,6 @@ from periolens.clinical.dentition import (
     on_two_apart,
     ratio,
     unexamined_teeth,
-    worst,
 )
 from periolens.clinical.measures import bleeding_share
 from periolens.exam import FINDINGS, Exams
@@ -174,5 +173,6 @@ def _extent(affected: np.ndarray, assessed: np.ndarray, unread: np.ndarray) -> n
 
 
 def has_reduced_periodontium(exams: Exams) -> np.ndarray:
-    """Whether any site has lost attachment; a periodontium without such a site is intact."""
-    return worst(on_teeth(highest(exams.cal_mm), counted_teeth(exams))) > 0
+    """Whether any tooth has lost attachment or bone; a periodontium without one is intact."""
+    has_lost = (highest(exams.cal_mm) > 0) | (exams.bone_loss_pct > 0)
+    return np.asarray((has_lost & counted_teeth(exams)).any(axis=1))

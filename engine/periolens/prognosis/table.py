@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from periolens.clinical.visit_kinds import BASELINE, stated_kinds
 from periolens.exam import Exams, Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.prognosis.risks import Prognosis, prognose
@@ -12,7 +13,10 @@ from periolens.trees.tree import Tree
 
 
 def baselines(exams: Exams) -> np.ndarray:
-    """For each exam, the position of its patient's first: by date, else by place in the file."""
+    """For each exam, the position of its patient's latest stated baseline, or else first exam.
+
+    Exams are in the order of their dates, else of the file.
+    """
     position = np.arange(len(exams))
     if "patient" not in exams.info:
         patient = np.zeros(len(exams), dtype=int)
@@ -20,9 +24,11 @@ def baselines(exams: Exams) -> np.ndarray:
         names = exams.text("patient")
         patient = np.where(names == "", -1 - position, pd.factorize(names)[0])
     dates = exams.text("date")
-    by_date = np.lexsort((pd.factorize(dates, sort=True)[0], dates == ""))
-    _, first, group = np.unique(patient[by_date], return_index=True, return_inverse=True)
-    return np.asarray(by_date[first][group][np.argsort(by_date)])
+    order = np.lexsort((pd.factorize(dates, sort=True)[0], dates == "", patient))
+    is_first = ~pd.Series(patient[order]).duplicated().to_numpy()
+    starts = is_first | (stated_kinds(exams)[order] == BASELINE)
+    latest = np.maximum.accumulate(np.where(starts, position, 0))
+    return np.asarray(order[latest][np.argsort(order)])
 
 
 def risk_tables(
@@ -30,7 +36,7 @@ def risk_tables(
 ) -> Iterator[pd.DataFrame]:
     """The table in parts, for the teeth and implants of each exam.
 
-    A later visit repeats the risks of the patient's first, unless `each_visit` starts afresh.
+    A later visit repeats the risks of its baseline, unless `each_visit` starts afresh.
     """
     first = np.arange(len(exams)) if each_visit else baselines(exams)
     for start in range(0, len(exams), 4096):

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from periolens.assessment.note import open_site_words
-from periolens.assessment.numbers import NOT_RECORDED
+from periolens.assessment.numbers import NO_TEETH, NOT_RECORDED
 from periolens.assessment.summary import Summary
 from periolens.assessment.wording import chance, listed, sentence, teeth_listed
 from periolens.exam import Exams
@@ -25,7 +25,7 @@ _PLAIN_DIAGNOSES = {
         "The gums are inflamed. With good daily cleaning they can recover fully.",
     ),
     "health": ("Your chart points to healthy gums.", "Keep cleaning as you do."),
-    "non-case": ("Your chart does not point to periodontitis.", "Bleeding was not checked."),
+    "not met": ("Your chart does not point to periodontitis.", "Bleeding was not checked."),
     "unknown": ("More measurements are needed.", "Your dentist will explain what they are."),
 }
 _PLAIN_MEASURES = {
@@ -55,10 +55,10 @@ def clinician_sections(exam: Exams, summary: Summary) -> list[list[Section]]:
 
 
 def patient_sections(summary: Summary) -> list[Section]:
-    diagnosis, since, risk = summary["diagnosis"], summary["since_last"], summary["risk"]
-    found = [_PLAIN_DIAGNOSES[diagnosis["parts"][0]["value"].split()[-1]]]
+    since, risk = summary["since_last"], summary["risk"]
+    found = _plain_diagnosis(summary)
     for line in summary["measures"]:
-        if line["label"] in _PLAIN_MEASURES and line["value"] not in (NOT_RECORDED, "0"):
+        if line["label"] in _PLAIN_MEASURES and line["value"] not in (NOT_RECORDED, NO_TEETH, "0"):
             places = "" if "%" in line["value"] else " place" + "s" * (line["value"] != "1")
             found.append((line["value"] + places, _PLAIN_MEASURES[line["label"]]))
     found += [
@@ -89,6 +89,19 @@ def patient_sections(summary: Summary) -> list[Section]:
     )
 
 
+def _plain_diagnosis(summary: Summary) -> list[Entry]:
+    diagnosis = summary["diagnosis"]
+    case = diagnosis["parts"][0]["value"].removeprefix("localised ").removeprefix("generalised ")
+    if case == "unknown" and summary["measures"][0]["value"] == NO_TEETH:
+        return []
+    found = [] if diagnosis["signs"] and case == "not met" else [_PLAIN_DIAGNOSES[case]]
+    if diagnosis["signs"]:
+        found.append(("Some teeth show signs of gum disease.", "They need a closer look."))
+    if diagnosis["doubt"] or diagnosis["is_assumed"]:
+        found.append(("This is not certain yet.", "Some measurements are missing or in doubt."))
+    return found
+
+
 def _filled(sections: Iterable[Section]) -> list[Section]:
     kept = [(title, [entry for entry in entries if entry[1]]) for title, entries in sections]
     return [section for section in kept if section[1]]
@@ -104,6 +117,7 @@ def _diagnosis(summary: Summary) -> Section:
         (sentence(diagnosis["title"]), sentence(diagnosis["source"])),
         ("Status:", diagnosis["status"] and f"{diagnosis['status']}."),
         *((f"{p['label']} {p['value']}:", f"{p['detail']}.") for p in diagnosis["parts"]),
+        ("Also:", "; ".join(diagnosis["signs"][1:])),
         ("", diagnosis["doubt"]),
         ("", diagnosis["question"]),
         ("CDC/AAP:", f"{summary['profile']['cdc_aap']}."),
@@ -165,17 +179,20 @@ def _prognosis(summary: Summary) -> Section:
 
 def _plain_prognosis(summary: Summary) -> list[Entry]:
     """Risks that rest on estimated bone loss are for the clinician alone."""
-    groups = summary["outlook"]["groups"] if summary["outlook"] else []
+    if (outlook := summary["outlook"]) is None:
+        return []
     entries = [
         (
             f"For {teeth_listed(group['names'])}:",
-            f"{group['of_100']} were lost.",
+            f"{group['of_100']} were lost {outlook['horizon']}.",
         )
-        for group in groups
+        for group in outlook["groups"]
         if not group["is_estimated"]
     ]
-    study = (
-        "One small study followed people for ten years of gum treatment and regular care. "
-        "Its figures are a rough guide, and not a forecast for you."
+    source = (
+        "These figures are from one small study of people who had gum treatment and regular care."
+        if outlook["is_published"]
+        else "These figures are from the records of other patients."
     )
-    return [("", study), *entries] if entries else []
+    caution = f"{source} They are a rough guide, and not a forecast for you."
+    return [("", caution), *entries] if entries else []

@@ -10,6 +10,7 @@ import typst
 
 from periolens.assessment.summary import Summary
 from periolens.assessment.visit import is_simulated
+from periolens.assessment.wording import numbering_name, risk_factors
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.report.chart import KEY, chart_svg, patient_svg
@@ -47,12 +48,13 @@ def visit_pdf(
         "paper": PAPERS[paper.lower()],
         "fonts": FONTS,
         "who": who,
-        "details": _details(exam),
+        "details": risk_factors(exam),
         "visit": f"{summary['kind'].capitalize()} {summary['date']}".strip(),
         "date": summary["date"],
+        "simulated": "Simulated patient" * is_simulated(exam),
         "signature": signature or "Not signed",
         "chart": chart_svg(exam, summary["numbering"], {"Tooth class": summary["profile"]["tpc"]}),
-        "key": f"Tooth numbers: {summary['numbering'].title().replace('Fdi', 'FDI')}. {KEY}",
+        "key": f"Tooth numbers: {numbering_name(summary['numbering'])}. {KEY}",
         "measures": summary["measures"],
         "columns": clinician_sections(exam, summary),
         "model": summary["model"],
@@ -63,22 +65,6 @@ def visit_pdf(
         },
     }
     return _compiled(_printable(content))
-
-
-def _details(exam: Exams) -> str:
-    age, daily, diabetes, hba1c = (
-        exam.number(column)[0] for column in ("age", "cigarettes_per_day", "diabetes", "hba1c")
-    )
-    smoking = exam.text("smoking")[0]
-    words = [
-        "Simulated patient" * is_simulated(exam),
-        f"Age {age:.0f}" if age >= 0 else "Age not recorded",
-        exam.text("sex")[0],
-        f"smoking: {smoking or 'not recorded'}" + f", {daily:g} a day" * bool(daily > 0),
-        f"diabetes: { {0: 'no', 1: 'yes'}.get(diabetes, 'not recorded') }",
-        f"HbA1c {hba1c:g}%" if hba1c > 0 else "",
-    ]
-    return " · ".join(filter(None, words))
 
 
 def _printable(content: Any) -> Any:

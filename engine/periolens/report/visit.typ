@@ -19,7 +19,7 @@
   columns: (1fr, auto), column-gutter: 6mm, row-gutter: 1.8mm, align: (left + bottom, right + bottom),
   text(size, weight: "bold", if visit.who == () { "Unnamed chart" } else { dotted(visit.who) }),
   text(9pt, weight: "bold", fill: teal)[#title · #visit.visit],
-  text(fill: quiet, visit.details), text(fill: quiet, visit.signature),
+  text(fill: quiet, dotted((visit.simulated, visit.details))), text(fill: quiet, visit.signature),
 )
 
 #let section((title, entries)) = block(below: 1.3em, breakable: false, {
@@ -57,7 +57,7 @@
   set par(leading: 0.55em, spacing: 0.95em)
   one-page(_ => {
     block(text(20pt, weight: "bold", fill: teal)[Your gums and teeth])
-    dotted((..visit.who, visit.date))
+    dotted((..visit.who, visit.date, visit.simulated))
     image(bytes(visit.patient.picture), format: "svg", width: 100%, alt: "Your teeth")
     block(below: 2em, text(9pt, fill: quiet)[
       Your right is on the left. The number is the deepest gap between gum and tooth. Shaded roots

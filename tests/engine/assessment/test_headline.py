@@ -69,3 +69,20 @@ def test_the_typical_mix_says_where_it_is_from():
     posterior = headline(example_patients()[4])
     assert posterior.typical_source == "simulated"
     assert sum(entry.share for entry in posterior.typical_mix) == pytest.approx(1)
+
+
+def test_mild_disease_never_hides_a_deep_pocket():
+    mild = example_patients()[1]
+    depths = mild.pd_mm.clip(max=5)
+    assert headline(mild.with_findings(pd_mm=depths)).alert == ""
+    depths[0, 7, 0] = 8
+    assert (
+        "Not mild throughout: pockets of up to 8 mm"
+        in headline(mild.with_findings(pd_mm=depths)).alert
+    )
+
+
+def test_high_gi_from_structure_alone_is_explained():
+    said = headline(mouth(pd_mm=3, cal_mm=3, bop=0, gi=0, plaque=0))
+    assert said.structural.name == "High GI"
+    assert any("says nothing of the gingival index" in note for note in said.notes)

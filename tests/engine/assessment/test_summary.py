@@ -5,13 +5,18 @@ import pytest
 from periolens.assessment.comparison import compare
 from periolens.assessment.diagnosis import checked_override
 from periolens.assessment.note import visit_note
+from periolens.assessment.numbers import trends
+from periolens.assessment.scores import score
 from periolens.assessment.summary import summarise
-from periolens.assessment.visit import LooseVisit, visits_in
+from periolens.assessment.visit import LooseVisit, baseline_of, visits_in
 from periolens.errors import InputError
 from periolens.exam import Exams, Status
 from periolens.profiles.simulate import example_patients, simulate
 from periolens.profiles.stability import stability
-from tests.mouths import BLANK, bridge_patient, mouth, without
+from periolens.prognosis.published import PUBLISHED
+from periolens.prognosis.table import baselines
+from periolens.trees.tree import Fork, Leaf, Tree
+from tests.mouths import BLANK, TEETH, bridge_patient, mouth, without
 
 FIFTY = {"age": 50}
 SEVERE = mouth(cal_mm=6, pd_mm=6, bop=1, info=FIFTY | {"date": "2025-01-06"})
@@ -41,7 +46,10 @@ def test_a_patient_with_a_bridge_two_implants_and_no_recession():
     baseline, later = bridge_patient()
 
     before_radiographs = last_of(baseline.with_findings(bone_loss_pct=BLANK))
-    assert before_radiographs["diagnosis"]["title"] == "Not classified"
+    assert (
+        before_radiographs["diagnosis"]["title"]
+        == "Not classified; pockets of up to 7 mm at teeth 3, 14, 15 and 18"
+    )
     assert "record recession or radiographic bone loss" in reasons(before_radiographs)["Case"]
 
     first = last_of(baseline)
@@ -243,3 +251,124 @@ def test_visits_from_a_file_are_one_patients_by_date():
     for choice, remedy in (((), "--patient"), (("c",), "--patient"), (("a", "1999"), "--visit")):
         with pytest.raises(InputError, match=remedy):
             visits_in(exams, *choice)
+
+
+def test_a_stated_baseline_starts_afresh_in_the_report_and_in_the_batch():
+    kinds = {"2020": "", "2021": "maintenance", "2022": "Baseline", "2023": ""}
+    exams = Exams.concat([mouth(info={"date": y, "visit_kind": k}) for y, k in kinds.items()][::-1])
+    visits = visits_in(exams)
+    assert [visit.kind for visit in visits] == ["baseline", "maintenance"] * 2
+    assert baseline_of(visits).exam.text("date")[0] == "2022"
+    assert list(exams.text("date")[baselines(exams)]) == ["2022", "2022", "2020", "2020"]
+
+
+def test_a_baseline_with_no_chart_is_passed_over():
+    charted, empty = LooseVisit(SEVERE), LooseVisit(Exams.build([Status.UNEXAMINED] * 32))
+    assert baseline_of([charted, empty, LooseVisit(TREATED, "maintenance")]) is charted
+
+
+def test_the_outlook_is_from_the_tree_in_use():
+    root = Fork("bone_loss", cut=30, yes=Leaf(0.4), no=Leaf(0.1))
+    visit = LooseVisit(mouth(cal_mm=5, bone_loss_pct={"all": 20, 3: 35}))
+    found = summarise(visit, tree=Tree(root, PUBLISHED.predictors, "Ours"))["outlook"]
+    assert (found["title"], found["source"]) == ("Risk of losing a tooth during follow-up", "Ours.")
+    assert (found["groups"][0]["risk"], found["groups"][0]["names"]) == ("40.0%", ["3"])
+    assert (found["is_published"], summarise(visit)["outlook"]["is_published"]) == (False, True)
+
+
+def test_a_range_that_rests_on_estimated_bone_loss_says_so():
+    found = last_of((mouth(cal_mm=3), {"estimate_bone_loss": True}))["outlook"]
+    assert "(bone loss estimated)" in found["unsettled"]
+    assert "estimated" not in last_of(mouth(cal_mm=3))["outlook"]["unsettled"]
+
+
+@pytest.mark.parametrize(
+    ("findings", "sign"),
+    [
+        ({"pd_mm": {"3mb": 9}, "cal_mm": {"3mb": 9}}, "pockets of up to 9 mm at tooth 3"),
+        ({"status": {32: Status.PRESENT}, "pd_mm": {32: 5}}, "pockets of up to 5 mm at tooth 32"),
+        ({"cal_mm": {"3mb": 4}}, "attachment loss of 4 mm or more at tooth 3"),
+        ({"bone_loss_pct": {30: 15}}, "bone loss of 15% or more at tooth 30"),
+        ({"vertical_defect_mm": {30: 3}}, "a vertical defect at tooth 30"),
+        ({"furcation": {30: 2}}, "furcation grade 2 or 3 at tooth 30"),
+        ({"sup": {"8b": 1}}, "pus at tooth 8"),
+    ],
+)
+def test_one_diseased_tooth_is_never_periodontal_health(findings, sign):
+    exam = mouth(bop=0, **findings)
+    summary = last_of(exam)
+    assert summary["diagnosis"]["title"] == f"Not a periodontitis case; {sign}"
+    assert sign in summary["profile"]["alert"]
+    assert "Not a case, but" in score(exam).to_frame().caveats[0]
+
+
+def test_findings_short_of_those_signs_are_health():
+    exam = mouth(bop=0, pd_mm={3: 4}, cal_mm={"5mb": 3}, bone_loss_pct={5: 14}, furcation={3: 1})
+    assert title(exam) == "Periodontal health"
+
+
+def test_a_pocket_with_attachment_loss_is_no_pseudopocket():
+    true, false = (mouth(pd_mm={"3mb": 6}, cal_mm={"3mb": loss}) for loss in (6, 0))
+    assert "pseudopocket" not in reasons(last_of(true))["Case"]
+    assert "pseudopocket" in reasons(last_of(false))["Case"]
+    assert "reduced periodontium" in reasons(last_of(mouth(bone_loss_pct={3: 10})))["Case"]
+
+
+def test_a_healthy_mouth_charted_with_recession_0_is_doubted():
+    zeros = mouth(pd_mm=3, cal_mm=3, bop=0, info={"age": 22})
+    for visits in ([zeros], [zeros, zeros], [zeros, mouth(bop=0)]):
+        assert "may be healthy" in last_of(*visits)["diagnosis"]["doubt"]
+        assert title(*visits).endswith("(only if recession is truly 0)")
+    assert "may be healthy" in score(zeros).to_frame().caveats[0]
+    for visits in ([TREATED], [mouth(pd_mm=4, cal_mm=4)], [SEVERE, zeros], [zeros, TREATED]):
+        assert last_of(*visits)["diagnosis"]["doubt"] == ""
+
+
+def test_bleeding_marked_only_where_it_was_seen_is_doubted():
+    exam = mouth(bop={3: 1})
+    assert "Bleeding is blank at some" in last_of(exam)["diagnosis"]["doubt"]
+    assert list(score(Exams.concat([exam, mouth(bop=0), mouth()])).provisional) == [1, 0, 0]
+
+
+def test_a_radiograph_of_a_sound_tooth_does_not_set_the_grade():
+    findings = {"cal_mm": {"all": 10, 8: 1}, "info": {"age": 35}}
+    sound = last_of(mouth(bone_loss_pct={8: 5}, **findings))
+    assert ("grade C" in sound["diagnosis"]["title"], "estimated" in reasons(sound)["Grade"]) == (
+        True,
+        True,
+    )
+    worst = last_of(mouth(bone_loss_pct={3: 35}, **findings))
+    assert reasons(worst)["Grade"].startswith("35% radiographic bone loss at tooth 3, 1.00")
+
+
+def test_a_half_mouth_reads_the_same_at_the_chair_and_in_the_batch():
+    half = mouth(status=without(*TEETH[14:], status=Status.UNEXAMINED), cal_mm=4)
+    summary = last_of(half)
+    assert summary["profile"]["cdc_aap"] == "at least moderate"
+    assert score(half).to_frame().cdc_aap_at_least[0]
+    assert summary["measures"][-1]["value"] == "≥ 14"
+    assert list(trends([half, mouth()])["Teeth"].fillna(-1)) == [-1, 28]
+
+
+@pytest.mark.parametrize(
+    ("exam", "reason"),
+    [
+        (mouth(status=without(*TEETH[1:]), cal_mm=8), "two non-adjacent natural teeth"),
+        (mouth(status=without(*TEETH, status=Status.IMPLANT)), "two non-adjacent natural teeth"),
+        (mouth(cal_mm={"all": BLANK, "3mb": 0, "8mb": 0}), "buccal or lingual sites too"),
+        (mouth(cal_mm={"all": BLANK, 3: 0}), "unknown on most teeth"),
+    ],
+)
+def test_an_unclassified_mouth_gets_the_true_reason(exam, reason):
+    assert reason in reasons(last_of(exam))["Case"]
+
+
+def test_molars_and_incisors_alone_raise_that_pattern():
+    for teeth, is_raised in (((3, 14, 8, 25), True), ((3, 14, 5, 8), False), ((3, 14), False)):
+        extent = reasons(last_of(mouth(cal_mm=dict.fromkeys(teeth, 6))))["Extent"]
+        assert ("molar/incisor" in extent) == is_raised
+
+
+def test_the_note_says_when_its_patient_is_simulated():
+    assert "Simulated patient." in visit_note(last_of(simulate(1)))
+    assert "Simulated" not in visit_note(last_of(TREATED))

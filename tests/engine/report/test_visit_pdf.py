@@ -99,7 +99,7 @@ def test_estimated_risks_stay_off_the_patients_page():
     summary = summarise(LooseVisit(exam, additions={"estimate_bone_loss": True}))
     assert "22.3% (bone loss estimated):', 'tooth 8." in str(clinician_sections(exam, summary))
     ahead = dict(patient_sections(summary))["Looking ahead"]
-    assert ahead[1:] == [("For tooth 3:", "17 of 100 such teeth were lost.")]
+    assert ahead[1:] == [("For tooth 3:", "17 of 100 such teeth were lost within 10 years.")]
 
 
 def texts_by_row(svg):
@@ -155,3 +155,20 @@ def test_any_two_visits_are_put_in_words_without_a_nan(seed):
     )
     text = json.dumps(said, allow_nan=False) + chart_svg(exam, "fdi", {})
     assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+@pytest.mark.parametrize(
+    ("findings", "leads"),
+    [
+        ({}, ["Your chart points to healthy gums."]),
+        ({"pd_mm": {"3mb": 9}}, ["Some teeth show signs of gum disease."]),
+        (
+            {"cal_mm": 3, "rec_assumed": 1},
+            ["Your chart points to periodontitis.", "This is not certain yet."],
+        ),
+        ({"status": without(*TEETH)}, []),
+    ],
+)
+def test_the_patient_is_told_no_more_than_is_known(findings, leads):
+    found = dict(patient_sections(summarise(LooseVisit(mouth(bop=0, **findings)))))
+    assert [lead for lead, _ in found.get("What we found", []) if lead.endswith(".")] == leads

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from periolens.assessment.visit import BASELINE, Additions, LooseVisit, Visit, visit_label
+from periolens.assessment.visit import Additions, LooseVisit, Visit, baseline_of, visit_label
 from periolens.assessment.wording import counted, teeth_named
 from periolens.clinical.dentition import lost_teeth
 from periolens.exam import Exams, Status
@@ -35,7 +35,7 @@ def show_patient(tree: Tree) -> None:
             st.rerun()
         return
     visits = _visits_until_now(exam)
-    baseline = next((each for each in reversed(visits) if each.kind == BASELINE), visits[0])
+    baseline = baseline_of(visits)
     if not (baseline.exam.present & ~IS_THIRD_MOLAR).any():
         st.info("The baseline chart has no tooth to give a risk for. " + _OUTSIDE)
         return
@@ -59,8 +59,7 @@ def _visits_until_now(exam: Exams) -> Sequence[Visit]:
     if now is None:
         return [LooseVisit(exam, additions=state.additions())]
     visits = state.open_visits()
-    earlier = visits[: [visit.id for visit in visits].index(now.id)]
-    return [*earlier, LooseVisit(exam, now.kind, now.additions)]
+    return visits[: [visit.id for visit in visits].index(now.id) + 1]
 
 
 def _offer_estimate(exam: Exams, tree: Tree, is_saved: bool) -> bool:

@@ -35,7 +35,7 @@ def show() -> None:
     cards.add_style()
     with st.container(horizontal=True, vertical_alignment="center"):
         cards.heading(shown.title, shown.subtitle)
-        _note(shown)
+        _copy_button(shown)
         _print(shown)
     tabs = st.tabs(list(_TABS), key="summary_tab", on_change="rerun")
     for tab, draw in zip(tabs, _TABS.values(), strict=True):
@@ -48,10 +48,10 @@ def _open_example() -> None:
     state.open_in_chart(example_patients()[_EXAMPLE], "Simulated patient")
 
 
-def _note(shown: Shown) -> None:
-    with st.popover("Copy note"), st.container(key="visit_note", width=620):
-        st.caption("For the practice's own record. The button in the corner copies it.")
-        st.code(visit_note(shown.summary), language=None, wrap_lines=True)
+def _copy_button(shown: Shown) -> None:
+    """Only a code block can write to the clipboard. The style sheet leaves just its button."""
+    with st.container(key="copy_note", width=120):
+        st.code(visit_note(shown.summary), language=None)
 
 
 def _print(shown: Shown) -> None:

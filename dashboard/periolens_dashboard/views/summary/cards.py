@@ -6,8 +6,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from periolens.assessment.numbers import NOT_RECORDED, Line
+from periolens.assessment.numbers import NO_TEETH, NOT_RECORDED, Line
 from periolens_dashboard.ui.class_panel import class_colours
+
+_BLANKS = (NOT_RECORDED, NO_TEETH)
 
 
 def add_style() -> None:
@@ -51,7 +53,7 @@ def tiles(lines: Iterable[Line], before: dict[str, list[str]]) -> None:
     """Draw the numbers in a row, each with its value at the visit before if there was one."""
     cells = (
         f'<div title="{escape(line["detail"])}"><span class="quiet">{escape(line["label"])}</span>'
-        f'<b class="{"blank" * (line["value"] == NOT_RECORDED)}">{escape(line["value"])}</b>'
+        f'<b class="{"blank" * (line["value"] in _BLANKS)}">{escape(line["value"])}</b>'
         + (
             f'<span class="quiet">before: {escape(before[line["label"]][0])}</span>'
             if before

@@ -3,19 +3,20 @@
 import streamlit as st
 
 from periolens.assessment.comparison import Comparison
-from periolens.assessment.note import open_site_words
+from periolens.assessment.note import open_site_words, visit_note
 from periolens.assessment.numbers import Line, RiskSummary
 from periolens.assessment.outlook import Outlook
 from periolens.assessment.profile import Profile
 from periolens.assessment.summary import Summary
-from periolens.assessment.visit import REEVALUATION
 from periolens.assessment.wording import sentence, teeth_listed
+from periolens.clinical.visit_kinds import REEVALUATION
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.summary import additions
 from periolens_dashboard.views.summary.cards import card, chips, lead, rows, tiles, words
 from periolens_dashboard.views.summary.shown import Shown
 
 _MOST_SITES = 24
+_PUBLISHED = "From a published tree of 110 patients, not validated elsewhere. See Prognosis."
 
 
 def show_overview(shown: Shown) -> None:
@@ -37,6 +38,8 @@ def show_overview(shown: Shown) -> None:
         _profile(summary["profile"])
         if summary["risk"]:
             _maintenance(summary["end_points"], summary["risk"])
+    with st.expander("The note for the practice's own record"):
+        st.code(visit_note(summary), language=None, wrap_lines=True)
 
 
 def show_progress(since: Comparison, most: int = _MOST_SITES) -> None:
@@ -59,6 +62,7 @@ def _diagnosis(summary: Summary) -> None:
             [
                 Line(label="Status", value=diagnosis["status"], detail=""),
                 *diagnosis["parts"],
+                Line(label="Also", value="", detail="; ".join(diagnosis["signs"][1:])),
                 Line(label="CDC/AAP", value=summary["profile"]["cdc_aap"], detail=""),
             ]
         ),
@@ -78,9 +82,10 @@ def _implants(summary: Summary) -> None:
 
 def _profile(profile: Profile) -> None:
     doubts = [f"provisional: {'; '.join(profile['provisional'])}"] * bool(profile["provisional"])
+    runner_up = "" if profile["is_borderline"] else profile["runner_up"]
     facts = [
         Line(label="Teeth, loss, depth alone", value=profile["structural"], detail=""),
-        Line(label="Runner-up", value="", detail=profile["runner_up"]),
+        Line(label="Runner-up", value="", detail=runner_up),
         Line(label="How firm", value="", detail=profile["firmness"]),
         Line(label="Published risk", value="", detail=profile["published_risk"]),
     ]
@@ -103,7 +108,7 @@ def _outlook(outlook: Outlook) -> None:
         )
         for group in outlook["groups"]
     ]
-    source = "From a published tree of 110 patients, not validated elsewhere. See Prognosis."
+    source = _PUBLISHED if outlook["is_published"] else outlook["source"]
     card(outlook["title"], rows(lines), words(outlook["unsettled"]), words(source, "quiet"))
 
 

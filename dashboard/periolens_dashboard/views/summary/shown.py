@@ -8,6 +8,7 @@ from periolens.assessment.summary import Summary, summarise
 from periolens.assessment.visit import LooseVisit, Visit, is_simulated
 from periolens.exam import Exams
 from periolens_dashboard import state
+from periolens_dashboard.prognosis_state import tree_in_use
 
 
 @dataclass(frozen=True)
@@ -59,5 +60,6 @@ def _summary(visits: list[Visit]) -> Summary:
         numbering=state.numbering(),
         model=person,
         tooth_model=tooth,
+        tree=tree_in_use(),
         wait_for_presence=True,
     )
