@@ -36,6 +36,17 @@ def test_the_file_that_is_read_is_never_written(cli, tmp_path):
     assert file.read_text() == "tooth,pd_b\n3,25\n"
 
 
+def test_files_with_different_columns_are_scored_under_one_header(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("patient,tooth,pd_b\na,3,2\n")
+    (tmp_path / "b.csv").write_text("patient,visit,tooth,pd_b\nb,recall,3,5\n")
+    for name, read in (("out.parquet", pd.read_parquet), ("out.txt", pd.read_csv)):
+        files = tmp_path / "a.csv", tmp_path / "b.csv"
+        assert cli("score", *files, "--blank-teeth", "missing", "-o", tmp_path / name).status == 0
+        scores = read(tmp_path / name)
+        assert scores["visit"].fillna("").tolist() == ["", "recall"]
+        assert scores["deepest_mm"].tolist() == [2, 5]
+
+
 def test_a_file_that_is_not_there(cli):
     outcome = cli("convert", "nowhere.csv")
     assert (outcome.status, outcome.out) == (2, "")

@@ -24,7 +24,7 @@ def run(
     from periolens.formats.mapping import column_survey, preview, suggested_columns
     from periolens.formats.write import write_file
 
-    files.protect(output)
+    replace(files, mapping=None).protect(output)  # A mapping may be added to in place.
     options, grids = files.options(), read_grids(files.paths)
     suggested = suggested_columns(column_survey(grids, options.columns))
     options = replace(options, columns={**options.columns, **suggested})

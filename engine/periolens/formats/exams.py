@@ -40,9 +40,13 @@ class ExamBlocks:
         return sum(map(len, self.parts))
 
     def blocks(self, size: int = 2048) -> Iterator[Exams]:
+        """Every block has the same columns of `info`, so that their tables fit one header."""
+        columns = pd.concat([exams.info[:0] for exams in self.parts]).columns
         for exams in self.parts:
             for start in range(0, len(exams), size):
-                yield replace(exams[start : start + size], notices=self.notices)
+                block = exams[start : start + size]
+                info = block.info.reindex(columns=columns)
+                yield replace(block, info=info, notices=self.notices)
 
     def whole(self) -> Exams:
         return replace(Exams.concat([exams[:] for exams in self.parts]), notices=self.notices)
