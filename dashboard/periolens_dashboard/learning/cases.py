@@ -1,7 +1,6 @@
 """One case on a page: its chart, its facts, and what decides its questions."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 import streamlit as st
 
@@ -23,7 +22,6 @@ def show_case_chart(
     keyed: Sequence[Question] = (),
     lit: Collection[int] = (),
     clickable: bool = False,
-    extras: Mapping[str, Any] | None = None,
 ) -> int | None:
     """`keyed` are the questions whose answers may be shown."""
     badges = {tooth: Badge("?") for tooth in case.teeth}
@@ -41,7 +39,6 @@ def show_case_chart(
         teeth=case.teeth or lit,
         rows=_WORKUP_ROWS if case.task.name in ("stage", "risk") else None,
         clickable=clickable,
-        extras=extras,
     )
 
 

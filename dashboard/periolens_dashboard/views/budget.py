@@ -133,7 +133,7 @@ def _compare(game: Game) -> None:
             with tab:
                 _show_steps(game, steps, "budget-order")
     st.caption(
-        "The best order takes, each time, the step that the model expects to tell most for its "
+        "The best order takes, each time, the step that told most in simulated mouths for its "
         "points. It cannot see the chart either, so you may beat it."
     )
 

@@ -1,18 +1,21 @@
-"""Examining on a budget: what some steps reveal of a hidden mouth, and the model's own order."""
+"""Examining on a budget: what some steps reveal of a hidden mouth, and the best order."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from periolens.exam import FINDINGS, Exams, Status
-from periolens.latent.posterior import MISSING
+from periolens.latent.posterior import MISSING, log_joint, normalise
 from periolens.profiles.items import INDICES, ppc_items
 from periolens.profiles.model import shipped_person_model
-from periolens.profiles.partial_exam import belief, next_steps
+from periolens.profiles.partial_exam import belief
+from periolens.profiles.simulate import simulate
 
 Step = int | str
 """Every index on one tooth, or one index on every tooth."""
 
+_TRIAL_MOUTHS = 2000
 COUNTING = "present"
 SWEEPS = {
     COUNTING: (),
@@ -42,8 +45,7 @@ def open_steps(exam: Exams, taken: Sequence[Step], budget: int) -> list[Step]:
 
 def known_items(exam: Exams, taken: Sequence[Step]) -> np.ndarray:
     """`ppc_items` of shape (7, 32), as far as the steps have revealed them."""
-    seen = np.isin(INDICES, _sweeps(taken))[:, None] | _teeth(taken)
-    return np.where(seen, ppc_items(exam)[0], np.int8(MISSING))
+    return np.where(_seen(taken), ppc_items(exam)[0], np.int8(MISSING))
 
 
 def revealed(exam: Exams, taken: Sequence[Step]) -> Exams:
@@ -67,17 +69,43 @@ def beliefs(exam: Exams, taken: Sequence[Step]) -> np.ndarray:
 
 
 def best_order(exam: Exams, budget: int) -> list[Step]:
-    """Each time, the step expected to tell most for its cost. It sees only what a student would."""
+    """Each time, the step expected to tell most for its cost. It sees only what a student would.
+
+    Steps are tried on simulated mouths. The model's own expectation takes teeth as independent,
+    and so spends the budget on neighbours, which do no better than teeth picked at random.
+    """
     taken: list[Step] = []
     while steps := open_steps(exam, taken, budget):
-        ahead = next_steps(known_items(exam, taken), shipped_person_model())
-        worth = [
-            (ahead.teeth.get(step, 0) if isinstance(step, int) else ahead.indices.get(step, 0))
-            / cost(step)
-            for step in steps
-        ]
-        taken.append(steps[int(np.argmax(worth))])
+        gains = _gains(taken, steps, beliefs(exam, taken)[-1])
+        taken.append(steps[int(np.argmax(gains / [cost(step) for step in steps]))])
     return taken
+
+
+def _gains(taken: Sequence[Step], steps: Sequence[Step], now: np.ndarray) -> np.ndarray:
+    """How much each step raises the probability of a mouth's own class, with classes as `now`."""
+    model, (codes, classes) = shipped_person_model(), _trial_mouths()
+    weights = (now / np.bincount(classes))[classes]
+    seen = _seen(taken).ravel()
+
+    def evidence(items: np.ndarray) -> np.ndarray:
+        return log_joint(codes[:, items], np.ones_like(now), model.by_level[:, items])
+
+    def worth(joint: np.ndarray) -> float:
+        return float(weights @ normalise(joint)[np.arange(len(classes)), classes])
+
+    before = np.log(model.shares) + evidence(seen)
+    after = [worth(before + evidence(_seen([step]).ravel() & ~seen)) for step in steps]
+    return np.array(after) - worth(before)
+
+
+@cache
+def _trial_mouths() -> tuple[np.ndarray, np.ndarray]:
+    items = ppc_items(simulate(_TRIAL_MOUTHS))
+    return items.reshape(len(items), -1), shipped_person_model().posterior(items).argmax(axis=1)
+
+
+def _seen(taken: Sequence[Step]) -> np.ndarray:
+    return np.asarray(np.isin(INDICES, _sweeps(taken))[:, None] | _teeth(taken))
 
 
 def _teeth(taken: Sequence[Step]) -> np.ndarray:

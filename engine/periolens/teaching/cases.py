@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from periolens.assessment.headline import INDEX_WORDS
-from periolens.assessment.wording import listed, per_cent, teeth_named
+from periolens.assessment.wording import listed, per_cent, risk_factors, teeth_named
 from periolens.clinical.dentition import lost_teeth
 from periolens.clinical.measures import bleeding_share
 from periolens.exam import FINDINGS, Exams
@@ -67,21 +67,6 @@ def anonymous(exams: Exams) -> Exams:
         info = info.assign(age=np.minimum(np.floor(exams.number("age")), _OLDEST))
     findings = {name: getattr(exams, name) for name in FINDINGS if exams.recorded(name)}
     return Exams.build(exams.status, info, **findings)
-
-
-def risk_factors(exam: Exams) -> str:
-    age, daily, diabetes, hba1c = (
-        exam.number(column)[0] for column in ("age", "cigarettes_per_day", "diabetes", "hba1c")
-    )
-    smoking = exam.text("smoking")[0]
-    words = [
-        f"Age {age:.0f}" if age >= 0 else "Age not recorded",
-        exam.text("sex")[0],
-        f"smoking: {smoking or 'not recorded'}" + f", {daily:g} a day" * bool(daily > 0),
-        f"diabetes: { {0: 'no', 1: 'yes'}.get(diabetes, 'not recorded') }",
-        f"HbA1c {hba1c:g}%" if hba1c > 0 else "",
-    ]
-    return " · ".join(filter(None, words))
 
 
 def _teeth(marked: np.ndarray, numbering: Numbering) -> str:

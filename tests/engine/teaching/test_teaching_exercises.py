@@ -38,18 +38,20 @@ def test_steps_must_be_affordable_and_new():
     assert budget.open_steps(exam, [5, "present"], 3) == []
 
 
-def test_the_best_order_keeps_the_budget_does_not_peek_and_beats_going_along_the_arch():
-    mouths = simulate(10, seed=3)
+def test_the_best_order_keeps_the_budget_does_not_peek_and_beats_teeth_at_random():
+    mouths = simulate(40, seed=3)
     classes = MODEL.posterior(ppc_items(mouths)).argmax(axis=1)
     orders = [budget.best_order(mouths[row], 4) for row in range(len(mouths))]
     assert {sum(map(budget.cost, order)) for order in orders} == {4}
     assert len({order[0] for order in orders}) == 1
 
-    def log_score(orders):
+    def mean_chance(orders):
         ends = [budget.beliefs(mouths[row], order)[-1] for row, order in enumerate(orders)]
-        return np.log(np.array(ends)[range(len(mouths)), classes]).mean()
+        return np.array(ends)[range(len(mouths)), classes].mean()
 
-    assert log_score(orders) > log_score([[0, 1, 2, 3]] * len(mouths))
+    rng = np.random.default_rng(0)
+    at_random = [rng.permutation(32)[:4].tolist() for _ in orders]
+    assert mean_chance(orders) > mean_chance(at_random)
 
 
 def test_the_sandbox_changes_what_it_says():

@@ -11,10 +11,24 @@ from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows
 
 _ARCHES = {"upper": "Upper", "lower": "Lower", "both": "Both"}
+# The arches are equally high, so one arch is half the chart. The chart's type stops growing at
+# 1,200 pixels, and is zoomed from there.
+_ONE_ARCH = """<style>
+.st-key-arch-upper, .st-key-arch-lower {
+  display: grid; grid-template: minmax(0, 0.5fr) / minmax(0, 1fr); overflow: hidden; flex: none;
+  > * { align-self: start }
+  @media (min-width: 1360px) { zoom: 1.1 }
+  @media (min-width: 1580px) { zoom: 1.27 }
+  @media (min-width: 1880px) { zoom: 1.52 }
+  @media (min-width: 2500px) { zoom: 2 }
+}
+.st-key-arch-lower > * { translate: 0 -50% }
+</style>"""
 
 
 def show(desk: Desk, folder: Folder) -> None:
     enlarge()
+    st.html(_ONE_ARCH)
     case, numbering = folder.case_set.cases[folder.at], state.numbering()
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         number = f"Case {folder.at + 1} of {len(folder.case_set.cases)}"
@@ -34,13 +48,12 @@ def show(desk: Desk, folder: Folder) -> None:
     is_explained = is_shown and folder.questions[0].key == own.key
     why = case.feedback(0, own.key[0], numbering)
     chart, words = st.columns([5, 2]) if arch == "both" else (st.container(), st.container())
-    with chart:
+    with chart, st.container(key=f"arch-{arch}"):
         show_case_chart(
             case,
             key="presenting",
             keyed=folder.questions if is_shown else (),
             lit=why.teeth() if is_explained else (),
-            extras={"arch": arch},
         )
     with words:
         with st.container(horizontal=arch != "both"):
