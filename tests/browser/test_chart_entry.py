@@ -2,18 +2,16 @@ import io
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import expect
+from playwright.sync_api import Locator, expect
 
 from tests.browser.charting import PATH, PATH_OF_28, button, cell, open_chart, readings
-from tests.browser.harness import new_page, settle
+from tests.browser.harness import new_page
 
 DEPTHS = np.random.default_rng(3).choice([2, 3, 3, 4, 5, 6, 7], 168).tolist()
 WHOLE_MOUTH = dict(zip(PATH_OF_28, DEPTHS, strict=True))
 
 
 def downloaded(page):
-    expect(page.locator(".saving.saved")).to_be_attached()
-    settle(page)
     with page.expect_download() as download:
         button(page, "Download").click()
     return download.value.path()
@@ -72,6 +70,24 @@ def test_a_mouth_by_touch_alone(browser, server):
     assert readings(page) == WHOLE_MOUTH
     expect(cell(page, "bop", 31, "dl")).to_contain_class("yes")
     expect(page.get_by_label("Profile class")).to_contain_text("168 of 168 sites")
+
+    # A finger on the small cells only chooses the tooth; its sites are then large keys.
+    cell(page, "plaque", 9, "b").tap()
+    expect(page.locator(".line.plaque .yes")).to_have_count(0)
+    button(pad, "Tooth to the left").tap()
+    sites = pad.locator(".side button")
+    names = ("db", "b", "mb", "dl", "l", "ml")
+    expect(sites).to_have_text([f"{site.upper()}{WHOLE_MOUTH[8, site]}" for site in names])
+    assert all(
+        min(box["width"], box["height"]) >= 44 for box in map(Locator.bounding_box, sites.all())
+    )
+    sites.last.tap()
+    for name in ("Minus", "Minus", "+10", "1", "Pus"):
+        button(pad, name).tap()
+    assert readings(page) == WHOLE_MOUTH | {(8, "ml"): 11}
+    expect(cell(page, "bop", 8, "ml")).to_contain_class("second")
+    button(pad, "Tooth 8…").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("upper right central incisor")
     page.close()
 
 
@@ -124,6 +140,30 @@ def test_keys(page, server):
     assert "plaque_b" not in teeth
 
 
+def test_a_slip_that_is_cleared_leaves_nothing_behind(page, server):
+    open_chart(page, server)
+    page.keyboard.type("3")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("bb")
+    button(page, "No third molars").click()
+    page.keyboard.type("4b")
+    expect(page.locator(".detail")).to_have_text("Bleeding: recorded, so no mark means none.")
+    page.keyboard.type("b5kkp6pp")
+    expect(page.locator(".line.plaque .label").first).to_have_text("Plaque")
+    button(page, "All the rest are present").dblclick()
+    teeth = table(page)
+    assert teeth.status[1] == "missing"
+    assert teeth.loc[2, ["plaque_db", "plaque_b", "plaque_mb"]].tolist() == [0, 1, 0]
+    assert not {"bop_db", "crown"} & set(teeth)
+
+    # The keys went elsewhere with that click, and the chart says so.
+    page.get_by_text("Click here to type").click()
+    button(page, "No bleeding").click()
+    page.keyboard.type("bb7c")
+    expect(page.locator(".line.plaque .label").first).to_have_text("Plaque, calculus")
+    assert table(page).loc[2, ["bop_db", "bop_mb"]].tolist() == [0, 0]
+
+
 def test_panels_fills_and_remembered_views(page, server):
     open_chart(page, server)
     button(page, "View").click()
@@ -131,7 +171,7 @@ def test_panels_fills_and_remembered_views(page, server):
         button(page, choice).click()
     page.keyboard.type("3" * 48 + "5")
     assert readings(page) == dict.fromkeys(PATH[:48], 3) | {(17, "db"): 5}
-    button(page, "Bleeding: checked, none").click()
+    button(page, "No bleeding").click()
 
     cell(page, "rec_mm", 2, "b").click()
     page.keyboard.type("2")
@@ -182,14 +222,22 @@ def test_examples_and_files_do_not_lose_what_was_typed(page, server):
     expect(page.get_by_test_id("ppc-name")).to_have_text("Severe Disease")
     choose("A file…")
     picker = page.locator("input[type=file]")
-    text = b"patient,tooth,pd_b\n007,3,9\n"
-    picker.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": _all_teeth(text)})
+    picker.set_input_files(_file_with("007,3,25,,,"))
+    expect(page.get_by_role("dialog")).to_contain_text("Correct 1 fault")
+    page.get_by_test_id("stFileUploader").get_by_role("button", name="a.csv").click()
+    picker.set_input_files(_file_with("007,3,9,2,0,3"))
     button(page, "Open on the chart").click()
     expect(cell(page, "pd_mm", 3, "b")).to_have_text("9")
+    # What is given for a whole tooth is scored, so it shows, and not as if at some site.
+    expect(cell(page, "tooth_plaque", 3)).to_have_text("3")
+    expect(page.locator(".line.plaque .yes")).to_have_count(0)
+    expect(page.locator('[data-tooth="3"] .furcation.grade-2')).to_be_visible()
     choose("The chart I was typing")
     expect(cell(page, "pd_mm", 1, "db")).to_have_text("8")
     assert list(readings(page).values()) == [8, 7, 6]
 
 
-def _all_teeth(text):
-    return text + "".join(f"007,{tooth},2\n" for tooth in range(1, 33) if tooth != 3).encode()
+def _file_with(third_tooth):
+    others = [f"007,{tooth},2,,," for tooth in range(1, 33) if tooth != 3]
+    lines = ["patient,tooth,pd_b,furcation,furcation_b,plaque", third_tooth, *others]
+    return {"name": "a.csv", "mimeType": "text/csv", "buffer": "\n".join(lines).encode()}

@@ -4,6 +4,7 @@ import datetime as dt
 from uuid import uuid4
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -123,9 +124,17 @@ def test_a_slow_server_and_a_closed_tab(tabs, server):
     assert first.depths == list(readings(page).values()) == [4, 5, 6, 7]
 
     line.hold()
-    page.keyboard.type("89")
+    page.keyboard.type("8")
+    with page.expect_download() as download:
+        button(page, "Download").click()
+        line.release()
+    assert pd.read_csv(download.value.path()).pd_b.tolist()[:2] == [5, 8]
+
+    page.get_by_text("Click here to type").click()
+    line.hold()
+    page.keyboard.type("9")
     page.close()
-    assert first.depths == [4, 5, 6, 7]
+    assert first.depths == [4, 5, 6, 7, 8]
     # The late digits are sent by the next tab, whichever patient that one opens.
     page = tabs()
     second.open_in(page)
@@ -192,6 +201,9 @@ def test_from_a_loose_chart_to_signing_straight_after_the_last_digit(page, serve
     expect(button(page, "Amend…")).to_be_visible()
     page.keyboard.type("1")
     assert list(readings(page).values()) == [3, 4, 9]
+    cell(page, "numbers", 1).press("Enter")
+    expect(button(page, "Missing")).to_have_attribute("aria-pressed", "true")
+    expect(button(page, "Present")).to_be_disabled()
     (patient,) = find_patients(records, "signed-1")
     (signature,) = visits_of(records, patient.id)[0].signatures
     assert signature.chart["findings"]["pd_mm"][6:9] == [9, 4, 3]

@@ -4,7 +4,7 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.browser.charting import cell, readings
+from tests.browser.charting import button, cell, readings
 from tests.browser.harness import Server
 
 PAGE = """
@@ -46,7 +46,7 @@ def test_hidden_teeth_clicks_badges_and_edits(page, tmp_path):
         quiz, own = page.locator(".st-key-quiz"), page.locator(".st-key-own")
         expect(quiz.locator(".buccal .concealed")).to_have_count(32)
         assert readings(quiz) == {}
-        cell(quiz, "numbers", 3).click()
+        button(quiz, "3").press("Enter")
         expect(cell(quiz, "pd_mm", 3, "mb")).to_have_text("3")
         expect(cell(quiz, "pd_mm", 3, "mb")).to_contain_class("lit")
         expect(quiz.locator(".badge:not(:empty)")).to_have_text("<b>")

@@ -13,7 +13,7 @@ import streamlit as st
 
 from periolens.errors import InputError
 from periolens.exam.teeth import Numbering
-from periolens.records.codec import decode
+from periolens.records.codec import decode, encode
 from periolens.records.entries import DeletedError, Visit
 from periolens_dashboard import state
 from periolens_dashboard.chart.assets import component
@@ -49,12 +49,21 @@ def keep_chart() -> None:
     data = {
         "session": st.session_state.setdefault("session_token", uuid4().hex),
         "placeholder": chart.editor.token if chart.is_placeholder else None,
+        "open": None if chart.is_placeholder else _to_remember(chart),
         "settled": _settled(),
         "held": [held.draft.editor.token for held in held_drafts()],
         "numbering": state.numbering(),
     }
     with place:
         _courier(key=_KEY, data=data, on_message_change=lambda: None)
+
+
+def _to_remember(chart: OpenChart) -> dict[str, Any]:
+    """What the tab needs to reopen the chart after a reload."""
+    token = chart.editor.token
+    if chart.visit:
+        return {"token": token, "visit": chart.visit.id}
+    return {"token": token, "label": chart.label, "step": chart.step, "values": encode(chart.exam)}
 
 
 def held_drafts() -> list[Held]:

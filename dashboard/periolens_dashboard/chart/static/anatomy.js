@@ -9,9 +9,13 @@ export const ARCHES = {
   lower: CHART.lower_arch.map((number) => number - 1),
 };
 
+export const SITE_FLAG_NAMES = { bop: "Bleeding", sup: "Pus", plaque: "Plaque", calculus: "Calculus" };
+export const NUMBERINGS = { universal: "Universal", fdi: "FDI", palmer: "Palmer" };
+
 const PARTS = { site: CHART.sites, entrance: CHART.entrances, tooth: [""] };
 const QUADRANTS = ["UR", "UL", "LL", "LR"];
 
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 export const sizeOf = (finding) => PARTS[FINDINGS[finding].per].length;
 export const toothAt = (finding, place) => Math.floor(place / sizeOf(finding));
 export const partAt = (finding, place) => PARTS[FINDINGS[finding].per][place % sizeOf(finding)];

@@ -1,18 +1,19 @@
 // One chart on the page: it joins the grid, the bars and the panels to the keys and clicks.
 
-import { CHART, archOf, sitesOf } from "./anatomy.js";
+import { CHART, archOf } from "./anatomy.js";
 import { ARROWS, stepFrom } from "./arrows.js";
-import { pad, prompts, toolbar } from "./bars.js";
-import { button, element, refreshAll } from "./dom.js";
+import { prompts, toolbar } from "./bars.js";
+import { button, element, live, refreshAll } from "./dom.js";
 import { fillPanel } from "./fill-panel.js";
 import { Grid } from "./grid.js";
+import { helpPanel } from "./help-panel.js";
 import { Keyboard } from "./keyboard.js";
 import { COMMANDS } from "./keys.js";
-import { pathOf } from "./paths.js";
-import { preferences } from "./preferences.js";
+import { pad } from "./pad.js";
+import { IS_TOUCH, preferences } from "./preferences.js";
 import { riskPanel } from "./risk-panel.js";
 import { toothPanel } from "./tooth-panel.js";
-import { helpPanel, viewPanel } from "./view-panel.js";
+import { viewPanel } from "./view-panel.js";
 
 const PANELS = { tooth: toothPanel, risk: riskPanel, fill: fillPanel, view: viewPanel, help: helpPanel };
 
@@ -24,17 +25,17 @@ export class ChartView {
   /** `sheet` is the exam being shown: its `data`, `mouth`, `entry` and `saving`. */
   constructor(parent, sheet) {
     this.sheet = sheet;
-    this.root = Object.assign(element("div", "chart"), { role: "application", ariaLabel: "Periodontal chart" });
+    this.root = Object.assign(element("div", "chart"), { role: "group", ariaLabel: "Periodontal chart" });
     for (const name of ["margin", "pocket", "bop", "sup", "plaque", "calculus"]) {
       this.root.style.setProperty(`--${name}`, CHART.palette[name]);
     }
     const { upper, lower } = this.#grid.arches;
     if (sheet.data.editable || sheet.data.kept) {
       this.root.append(toolbar(this), upper, prompts(this), lower, pad(this), this.#panel);
-      this.root.tabIndex = 0;
+      Object.assign(this.root, { role: "application", tabIndex: 0 });
       this.keyboard = new Keyboard(this.root, { press: (key) => this.press(key), leave: () => this.sheet.flush() });
       // After a click on a button, Enter and Space are the chart's again.
-      this.root.addEventListener("click", (event) => event.detail && event.target.matches("button") && this.keyboard.engage());
+      this.root.addEventListener("click", (event) => event.detail && event.target.closest("button") && this.keyboard.engage());
     } else {
       this.root.append(upper, lower);
     }
@@ -44,8 +45,9 @@ export class ChartView {
   get data() { return this.sheet.data; }
   get mouth() { return this.sheet.mouth; }
   get entry() { return this.sheet.entry; }
-  get saving() { return this.sheet.saving; }
   get numbering() { return this.data.kept ? preferences.numbering : this.data.numbering; }
+  /** Without a cursor to move, the keyboard reaches a tooth by its number. */
+  get hasToothButtons() { return !this.data.editable && Boolean(this.data.clickable || this.data.kept); }
 
   show(sheet) {
     if (sheet !== this.sheet) this.closePanel();
@@ -92,18 +94,20 @@ export class ChartView {
   clickCell(row, place, tooth, side) {
     if (!this.data.editable || !(side || row.isTyped)) return this.clickTooth(tooth, "buccal");
     this.closePanel();
-    this.run((entry) => (row.isFlag ? entry.flag(row.id, place) : entry.moveTo(row.isTyped ? row.id : "pd_mm", place)));
+    // A finger cannot be sure of so small a cell, so it marks nothing: the pad does that.
+    const marks = row.isFlag && !(IS_TOUCH && preferences.pad);
+    this.run((entry) => (marks ? entry.flag(row.id, place) : entry.moveTo(row.isTyped ? row.id : "pd_mm", place)));
   }
 
   clickTooth(tooth, side) {
     if (this.data.clickable) this.sheet.reportClick(tooth);
-    if (!this.data.editable) return;
-    const finding = this.entry.cursor.finding === "rec_mm" ? "rec_mm" : "pd_mm";
-    const first = pathOf(finding, preferences.path).find((site) => sitesOf(tooth, side).includes(site));
-    // The panel would cover the pad, so there the first tap only selects the tooth.
-    const opens = !preferences.pad || tooth === this.entry.tooth || this.panelName === "tooth";
-    this.run((entry) => entry.moveTo(finding, first));
-    if (opens) this.#openPanel("tooth", tooth);
+    if (!this.keyboard) return;
+    // The panel would cover the pad, which has its own key for it.
+    const staysOnPad = this.data.editable && preferences.pad && this.panelName !== "tooth";
+    const { finding } = this.entry.cursor;
+    const keepsRow = staysOnPad || finding === "rec_mm";
+    this.run((entry) => (keepsRow && entry.enterTooth(finding, tooth, side)) || entry.enterTooth("pd_mm", tooth, side));
+    if (!staysOnPad) this.#openPanel("tooth", tooth);
   }
 
   togglePanel(name, tooth) {
@@ -123,7 +127,8 @@ export class ChartView {
     const { title, body } = PANELS[name](this, tooth);
     const close = button("✕", () => this.press("Escape"), { name: "Close" });
     this.panelName = name;
-    this.#panel.replaceChildren(element("header", "", title, close), ...body);
+    const controls = live(element("fieldset", "", ...body), (set) => (set.disabled = name !== "view" && !this.data.editable));
+    this.#panel.replaceChildren(element("header", "", title, close), controls);
     // A tooth's panel lies over the other arch, so that the tooth stays in view.
     const place = name === "tooth" ? `for-${archOf(tooth)}` : "";
     Object.assign(this.#panel, { className: `panel ${name}-panel ${place}`, ariaLabel: title, hidden: false, tabIndex: -1 });

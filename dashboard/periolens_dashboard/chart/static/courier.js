@@ -1,33 +1,40 @@
 // An invisible component that carries the outbox to the server, and brings back its answers.
 
-import { chartToResume } from "./kept-sheet.js";
+import { chartToResume, noteOpened } from "./kept-sheet.js";
 import { outbox } from "./outbox.js";
 import { preferences } from "./preferences.js";
 
+// While the script runs, a download button's file is being replaced.
+const RUNNING = "[data-test-script-state=running]";
+const POLL_MS = 25;
 const greeted = new WeakMap();
+let waiting = null;
 
 export function render({ data, parentElement, setStateValue }) {
   const resume = () => (data.placeholder ? chartToResume(data.placeholder) : null);
   outbox.carry = (message) => parentElement.isConnected && setStateValue("message", { ...message, resume: resume() });
   outbox.receive(data);
+  if (data.open) noteOpened(data.open);
   if (greeted.get(parentElement) === data.session) return;
   greeted.set(parentElement, data.session);
   if (resume() || !outbox.isEmpty || data.numbering !== preferences.numbering) outbox.send();
 }
 
-// A change of page can overtake the last digits, so a link waits until they have arrived.
-function holdLink(event) {
-  const link = event.target.closest?.("a[href]");
-  if (!link || !event.isTrusted || !outbox.isSending) return;
+// A click can overtake the last digits, so it is repeated once they have arrived and the page has
+// been redrawn. A link goes ahead if the server stalls, as the outbox goes with it; a download never.
+function holdClick(event) {
+  const target = event.target.closest?.("a[href], .stDownloadButton button");
+  const isUnsent = () => outbox.has("sending") || (!target.href && outbox.has("stalled"));
+  if (!target || !event.isTrusted || !isUnsent()) return;
   event.preventDefault();
   event.stopPropagation();
-  const follow = () => {
-    if (outbox.isSending) return;
-    outbox.removeEventListener("change", follow);
-    [...document.links].find((other) => other.href === link.href)?.click();
-  };
-  outbox.addEventListener("change", follow);
+  clearInterval(waiting);
+  waiting = setInterval(() => {
+    if (isUnsent() || (!target.href && document.querySelector(RUNNING))) return;
+    clearInterval(waiting);
+    (target.href ? [...document.links].find((link) => link.href === target.href) : target)?.click();
+  }, POLL_MS);
 }
 
-window.addEventListener("click", holdLink, { capture: true });
-document.addEventListener("visibilitychange", () => outbox.isSending && outbox.send());
+window.addEventListener("click", holdClick, { capture: true });
+document.addEventListener("visibilitychange", () => outbox.has("sending") && outbox.send());

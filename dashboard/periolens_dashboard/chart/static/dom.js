@@ -1,5 +1,7 @@
 // Elements and controls. Text always goes in as text, never as markup.
 
+export const BUTTON_KEYS = ["Enter", " "];
+
 export function element(tag, className = "", ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -33,6 +35,11 @@ export function button(text, onClick, { name, isPressed, isShown, isEnabled } = 
     if (isShown) made.toggleAttribute("hidden", !isShown());
     if (isEnabled) made.toggleAttribute("disabled", !isEnabled());
   });
+}
+
+export function asButton(target) {
+  target.onkeydown = (event) => BUTTON_KEYS.includes(event.key) && (event.preventDefault(), target.click());
+  return Object.assign(target, { role: "button", tabIndex: 0 });
 }
 
 export function field(label, ...controls) {

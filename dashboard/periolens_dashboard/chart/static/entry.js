@@ -1,15 +1,21 @@
 // The cursor, and what each key or button does to the mouth.
 
-import { CHART, FINDINGS, STATUS, partAt, placesOf, toothAt, toothName } from "./anatomy.js";
+import { CHART, FINDINGS, SITE_FLAG_NAMES, STATUS, capital, partAt, sideOf, toothAt, toothName } from "./anatomy.js";
 import { pathOf } from "./paths.js";
-import { preferences } from "./preferences.js";
+
+function namesOnlyIn(flags, others) {
+  const names = flags.filter((flag) => !others.includes(flag)).map((flag) => SITE_FLAG_NAMES[flag] ?? capital(FINDINGS[flag].label));
+  return names.join(", ");
+}
 
 export class Entry {
   // `isPastEnd` keeps one digit too many from overwriting the last site.
   cursor = { finding: "pd_mm", place: 0, isPastEnd: false };
   prefix = { tens: 0, isNegative: false };
   justProbed = null;
+  // A message is about something refused or left out. A notice only tells what followed from an entry.
   message = "";
+  notice = "";
   numbering = "universal";
 
   constructor(mouth, onChange) {
@@ -23,7 +29,11 @@ export class Entry {
   }
 
   get #path() {
-    return pathOf(this.cursor.finding, preferences.path);
+    return pathOf(this.cursor.finding);
+  }
+
+  get side() {
+    return sideOf(this.#cursorSite() ?? 0);
   }
 
   nameOf(tooth) {
@@ -38,12 +48,18 @@ export class Entry {
   run(command) {
     const { prefix } = this;
     this.prefix = { tens: 0, isNegative: false };
-    this.message = "";
+    this.message = this.notice = "";
     command(this, prefix);
   }
 
   edit(change) {
-    if (this.mouth.change(() => change(this.mouth), this.cursor)) this.onChange();
+    const before = this.mouth.recordedFlags();
+    if (!this.mouth.change(() => change(this.mouth), this.cursor)) return;
+    const after = this.mouth.recordedFlags();
+    const [on, off] = [namesOnlyIn(after, before), namesOnlyIn(before, after)];
+    if (on) this.notice = `${on}: recorded, so no mark means none.`;
+    if (off) this.notice = `${off}: no longer recorded.`;
+    this.onChange();
   }
 
   digit(digit, { tens, isNegative }) {
@@ -61,11 +77,12 @@ export class Entry {
     }
   }
 
-  flag(flag, site = this.justProbed ?? this.#cursorSite()) {
-    if (site === null) {
+  /** Mark or unmark a site or, with a tooth's flag, a tooth. */
+  flag(flag, place = this.justProbed ?? this.#cursorSite()) {
+    if (place === null) {
       this.message = "Choose a site first.";
-    } else if (this.#admits(flag, site)) {
-      this.edit((mouth) => mouth.set(flag, site, mouth.get(flag, site) ? 0 : 1));
+    } else if (this.#admits(flag, place)) {
+      this.edit((mouth) => mouth.toggle(flag, place));
     }
   }
 
@@ -97,6 +114,14 @@ export class Entry {
     this.justProbed = null;
   }
 
+  /** Go to a tooth's first place on the path, on the given side if the finding is by site. */
+  enterTooth(finding, tooth, side) {
+    const isOnSide = (place) => !side || FINDINGS[finding].per !== "site" || sideOf(place) === side;
+    const place = pathOf(finding).find((other) => toothAt(finding, other) === tooth && isOnSide(other));
+    if (place !== undefined) this.moveTo(finding, place);
+    return place !== undefined;
+  }
+
   advance({ toNextTooth = false } = {}) {
     const { finding, place } = this.cursor;
     const ahead = this.#path.slice(this.#path.indexOf(place) + 1);
@@ -119,9 +144,7 @@ export class Entry {
     const { cursor, tooth } = this;
     if (cursor.isPastEnd) return this.#startRow(finding);
     if (FINDINGS[finding].per === FINDINGS[cursor.finding].per) return this.moveTo(finding, cursor.place);
-    const path = pathOf(finding, preferences.path);
-    const place = path.find((other) => placesOf(finding, tooth).includes(other));
-    return place === undefined ? this.#startRow(finding) : this.moveTo(finding, place);
+    if (!this.enterTooth(finding, tooth)) this.#startRow(finding);
   }
 
   travel(direction) {
@@ -133,7 +156,7 @@ export class Entry {
   }
 
   #startRow(finding) {
-    this.moveTo(finding, pathOf(finding, preferences.path)[0]);
+    this.moveTo(finding, pathOf(finding)[0]);
     if (!this.#isOpen(this.cursor.place)) this.advance();
   }
 

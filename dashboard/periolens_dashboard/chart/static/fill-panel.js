@@ -1,10 +1,9 @@
 // Many sites at once. Depths are never filled in, and filled recession is marked as assumed.
 
-import { ARCHES, FINDINGS, STATUS, TEETH, archOf, placesOf, sideOf } from "./anatomy.js";
+import { ARCHES, FINDINGS, SITE_FLAG_NAMES, STATUS, TEETH, archOf, placesOf, sideOf } from "./anatomy.js";
 import { button, choice, element, field } from "./dom.js";
 import { RESTORATIONS } from "./mouth.js";
 
-const FLAGS = { bop: "Bleeding", sup: "Pus", plaque: "Plaque", calculus: "Calculus" };
 const SCOPES = [["mouth", "Whole mouth"], ["arch", "This arch"], ["row", "This row"]];
 
 export function fillPanel(chart) {
@@ -15,8 +14,7 @@ export function fillPanel(chart) {
     const teeth = scope === "mouth" ? TEETH : ARCHES[archOf(entry.tooth)];
     const places = teeth.filter(mouth.isInMouth).flatMap((tooth) => placesOf(finding, tooth));
     if (FINDINGS[finding].per !== "site") return places;
-    const side = FINDINGS[entry.cursor.finding].per === "site" ? sideOf(entry.cursor.place) : "buccal";
-    return places.filter((site) => mouth.isProbed(site) && (scope !== "row" || sideOf(site) === side));
+    return places.filter((site) => mouth.isProbed(site) && (scope !== "row" || sideOf(site) === entry.side));
   }
 
   const fill = (text, findings, write) =>
@@ -26,7 +24,8 @@ export function fillPanel(chart) {
       }
       entry.edit(() => findings.forEach((finding) => placesInScope(finding).forEach((place) => write(finding, place))));
     }));
-  const all = (value) => (finding, place) => mouth.set(finding, place, value);
+  const marked = (flag, place) => mouth.get(flag, place) || mouth.set(flag, place, 1);
+  const cleared = (flag, place) => (mouth.checkNone(flag), mouth.set(flag, place, 0));
   const blanks = (value) => (finding, place) => mouth.get(finding, place) ?? mouth.set(finding, place, value);
   const onNaturalTeeth = (write) => (finding, place) => mouth.status(place) === STATUS.present && write(finding, place);
   const assume = (mm) => (finding, site) => {
@@ -40,7 +39,7 @@ export function fillPanel(chart) {
       isPressed: () => !findings.some((finding) => mouth.isRecorded(finding)),
     });
   const flagField = ([flag, label]) =>
-    field(label, fill("Everywhere", [flag], all(1)), fill("Checked, none", [flag], all(0)), forget([flag]));
+    field(label, fill("Everywhere", [flag], marked), fill("Checked, none", [flag], cleared), forget([flag]));
   const restField = (label, findings) =>
     field(label, fill("None on the rest", findings, onNaturalTeeth(blanks(0))), forget(findings));
 
@@ -49,7 +48,7 @@ export function fillPanel(chart) {
     body: [
       choice("In", SCOPES, () => scope, (chosen) => chart.run(() => (scope = chosen))),
       element("div", "fields wide",
-        ...Object.entries(FLAGS).map(flagField),
+        ...Object.entries(SITE_FLAG_NAMES).map(flagField),
         restField("Crowns", ["crown"]),
         restField("Decay, fillings", RESTORATIONS),
         field("Blank gingival index", ...[0, 1, 2, 3].map((grade) => fill(String(grade), ["gi"], blanks(grade)))),

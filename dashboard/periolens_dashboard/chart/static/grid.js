@@ -1,7 +1,7 @@
 // The two arches as rows of cells. A cell's `look` is [text, classes, badge], redrawn if it changes.
 
-import { ARCHES, CHART, describeTooth, isDrawnLeft, placesOf, sitesOf, toothName, widthShare } from "./anatomy.js";
-import { element } from "./dom.js";
+import { ARCHES, CHART, NUMBERINGS, capital, describeTooth, isDrawnLeft, placesOf, sitesOf, toothName, widthShare } from "./anatomy.js";
+import { asButton, element } from "./dom.js";
 import { SITE_ROWS, TOOTH_ROWS, isRowShown } from "./rows.js";
 import { Strip } from "./strip.js";
 
@@ -17,8 +17,7 @@ export class Grid {
 
   draw() {
     const rows = ROWS.filter((row) => isRowShown(row, this.chart));
-    const { badgeLabel, siteBadgeLabel } = this.chart.data;
-    const layout = String([...rows.map((row) => row.id), badgeLabel, siteBadgeLabel]);
+    const layout = String([...rows.map((row) => row.id), this.chart.hasToothButtons]);
     if (layout !== this.#layout) this.#build(rows);
     this.#layout = layout;
     for (const cell of this.cells) paint(cell);
@@ -53,7 +52,11 @@ export class Grid {
       column.dataset.tooth = tooth + 1;
       return column;
     });
-    return element("div", `line ${className}`, element("div", "label", label), element("div", "columns", ...columns));
+    return element("div", `line ${className}`, element("div", "label", this.#text(label)), element("div", "columns", ...columns));
+  }
+
+  #text(text, kind = "") {
+    return this.#cell(kind, () => [text(), ""]);
   }
 
   #cell(kind, look, { onClick, holdsCells = false } = {}) {
@@ -89,8 +92,8 @@ export class Grid {
       if (side) node.dataset.site = CHART.sites[place % 6];
       return node;
     };
-    const label = row.label ?? chart.data.siteBadgeLabel;
-    const className = row.id + (row.isFlag ? " flags" : "");
+    const label = () => row.labelIn?.(chart) ?? row.label;
+    const className = row.id + (row.isFlag ? " flags" : "") + (side ? " by-site" : " by-tooth");
     const line = this.#line(className, label, arch, (tooth) => placesIn(tooth).map((place) => cell(place, tooth)));
     line.firstChild.title = row.title ?? "";
     const inColumns = (tooth) => (side ? placesIn(tooth) : [tooth, tooth, tooth]);
@@ -100,13 +103,14 @@ export class Grid {
 
   #numbers(arch) {
     const { chart } = this;
-    return this.#line("numbers", arch === "upper" ? "Upper" : "Lower", arch, (tooth) => {
+    return this.#line("numbers", () => `${capital(arch)} · ${NUMBERINGS[chart.numbering]}`, arch, (tooth) => {
       const look = () => {
         const note = chart.mouth.values.note[tooth];
         const title = [describeTooth(tooth), CHART.statuses[chart.mouth.status(tooth)], note].filter(Boolean).join(" · ");
         return [toothName(tooth, chart.numbering), note ? "noted" : "", { title }];
       };
-      return [this.#cell("cell", look, { onClick: () => chart.clickTooth(tooth, "buccal") })];
+      const node = this.#cell("cell", look, { onClick: () => chart.clickTooth(tooth, "buccal") });
+      return [chart.hasToothButtons ? asButton(node) : node];
     });
   }
 
@@ -116,14 +120,14 @@ export class Grid {
     this.strips.push(strip);
     const at = (node, mm) => ((node.style.top = `${100 * strip.share(mm)}%`), node);
     const label = side === "buccal" ? "Buccal" : arch === "upper" ? "Palatal" : "Lingual";
-    const line = this.#line(`drawing ${side}`, label, arch, (tooth) => {
+    const line = this.#line(`drawing ${side}`, () => label, arch, (tooth) => {
       const badge = () => [chart.data.badges[tooth]?.text ?? "", "", chart.data.badges[tooth]];
       return [
         ...this.#furcations(tooth, side).map((node) => at(node, CHART.outlines.furcation_mm + 1.5)),
         ...(side === "buccal" ? [at(this.#cell("badge", badge), -4.2)] : []),
       ];
     });
-    if (side === "buccal") line.firstChild.append(at(element("small", "", chart.data.badgeLabel), -4.2));
+    if (side === "buccal") line.firstChild.append(at(this.#text(() => chart.data.badgeLabel, "badge-label"), -4.2));
     ARCHES[arch].forEach((tooth, index) => (line.lastChild.children[index].onclick = () => chart.clickTooth(tooth, side)));
     line.lastChild.append(strip.svg);
     return line;
@@ -137,17 +141,24 @@ export class Grid {
       const place = 4 * tooth + CHART.entrances.indexOf(entrance);
       const exists = placesOf("furcation", tooth).includes(place);
       const look = () => {
-        const ofTooth = entrance === "b" ? chart.mouth.get("tooth_furcation", tooth) : null;
-        const grade = chart.mouth.get("furcation", place) ?? ofTooth;
+        const ofTooth = entrance === "b" ? unplacedFurcation(chart.mouth, tooth) : null;
+        const grade = ofTooth ?? chart.mouth.get("furcation", place);
         const isAsked = exists && chart.entry.cursor.finding === "furcation";
         const style = grade !== null ? `grade-${Math.round(grade)}` : isAsked ? "asked" : "unseen";
-        return ["", style + this.#cursorStyle("furcation", place), { title: `Furcation ${grade ?? "not recorded"}` }];
+        const title = `Furcation ${grade ?? "not recorded"}${ofTooth === null ? "" : ", the tooth's worst"}`;
+        return ["", style + this.#cursorStyle("furcation", place), { title }];
       };
       const node = this.#cell("furcation", look);
       node.style.left = `${50 + 24 * offset}%`;
       return node;
     });
   }
+}
+
+/** The grade given for the whole tooth, where no entrance accounts for it. It is what is scored. */
+function unplacedFurcation(mouth, tooth) {
+  const grade = mouth.get("tooth_furcation", tooth);
+  return placesOf("furcation", tooth).some((place) => (mouth.get("furcation", place) ?? -1) >= grade) ? null : grade;
 }
 
 function paint(cell) {

@@ -41,14 +41,22 @@ class KeptSheet extends Sheet {
   }
 }
 
-function remember({ visit, label, step, values }) {
-  sessionStorage.setItem(OPEN_CHART, JSON.stringify(visit ? { visit } : { label, step, values }));
+const remembered = () => JSON.parse(sessionStorage.getItem(OPEN_CHART));
+
+function remember({ token, visit, label, step, values }) {
+  sessionStorage.setItem(OPEN_CHART, JSON.stringify({ opening: token, ...(visit ? { visit } : { label, step, values }) }));
+}
+
+/** Any page may open a chart, without drawing it. */
+export function noteOpened(draft) {
+  if (remembered()?.opening !== draft.token) remember(draft);
 }
 
 /** What a server that has only a placeholder should open instead, if anything. */
 export function chartToResume(placeholderToken) {
-  if (current) return current.data.token === placeholderToken ? null : current.draft;
-  return JSON.parse(sessionStorage.getItem(OPEN_CHART));
+  const last = remembered();
+  if (!last || last.opening === placeholderToken) return null;
+  return current && current.data.token === last.opening ? current.draft : last;
 }
 
 export function keptSheet(data) {

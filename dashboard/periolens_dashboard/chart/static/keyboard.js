@@ -1,12 +1,11 @@
 // Decides which key presses are the chart's. Typing needs no click first, and survives a rerun.
 
+import { BUTTON_KEYS } from "./dom.js";
 import { keyName } from "./keys.js";
 
 const TEXT_FIELDS = "input, textarea, select, [contenteditable]";
-const BUTTON_KEYS = ["Enter", " "];
 
 export class Keyboard {
-  isEngaged = false;
   #listening = new AbortController();
 
   constructor(root, { press, leave }) {
@@ -15,6 +14,10 @@ export class Keyboard {
     this.#listen("pointerdown", (_, isInside) => (isInside ? (this.isEngaged = true) : this.#disengage()));
     root.addEventListener("focusin", () => (this.isEngaged = true));
   }
+
+  // Kept on the element, so that the chart shows whether a key would reach it.
+  get isEngaged() { return this.root.classList.contains("engaged"); }
+  set isEngaged(is) { this.root.classList.toggle("engaged", is); }
 
   engage() {
     this.isEngaged = true;
@@ -37,13 +40,10 @@ export class Keyboard {
     if (event.key === "Tab") return this.#disengage();
     if (!isInside && (!this.isEngaged || target.matches(TEXT_FIELDS))) return;
     const key = keyName(event);
-    if (key === null) return;
+    if (key === null || (BUTTON_KEYS.includes(key) && isInside && target.matches("button, [role=button]"))) return;
     // Streamlit would take "r" for rerun and "c" for clear cache, even from a field in here.
     event.stopPropagation();
-    const isTargetsOwn = target.matches(TEXT_FIELDS)
-      ? key !== "Escape"
-      : isInside && target.matches("button") && BUTTON_KEYS.includes(key);
-    if (isTargetsOwn) return;
+    if (target.matches(TEXT_FIELDS) && key !== "Escape") return;
     event.preventDefault();
     // A digit held a moment too long must not fill the next sites.
     if (!(event.repeat && key.length === 1)) this.press(key);

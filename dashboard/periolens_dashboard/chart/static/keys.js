@@ -27,7 +27,7 @@ export const COMMANDS = new Map([
   ["n", row("gi")],
   ["x", (entry) => entry.toggleStatus(STATUS.missing)],
   ["i", (entry) => entry.toggleStatus(STATUS.implant)],
-  ["k", (entry) => entry.record("crown", entry.tooth, entry.mouth.get("crown", entry.tooth) ? 0 : 1)],
+  ["k", (entry) => entry.flag("crown", entry.tooth)],
   ["a", (entry) => entry.setUnexamined(TEETH, STATUS.present)],
   ["undo", (entry) => entry.travel("undo")],
   ["redo", (entry) => entry.travel("redo")],

@@ -1,10 +1,11 @@
 // The values of one exam, the rules that keep "not recorded" apart from "none", and undo.
 
-import { FINDINGS, STATUS, TEETH, placesOf, sizeOf, toothAt } from "./anatomy.js";
+import { FINDINGS, SITE_FLAG_NAMES, STATUS, TEETH, placesOf, sizeOf, toothAt } from "./anatomy.js";
 
-const SITE_FLAGS = ["bop", "sup", "plaque", "calculus"];
+const SITE_FLAGS = Object.keys(SITE_FLAG_NAMES);
 export const RESTORATIONS = ["coronal_decay", "coronal_filling", "root_decay", "root_filling"];
 const TOOTH_FLAGS = ["crown", "abutment", ...RESTORATIONS];
+const FLAGS = [...SITE_FLAGS, ...TOOTH_FLAGS];
 const NATURAL_ONLY = ["furcation", "tooth_furcation", ...RESTORATIONS];
 const IN_THE_MOUTH = [STATUS.present, STATUS.implant, STATUS.root];
 const LOST = [STATUS.missing, STATUS.implant, STATUS.pontic, STATUS.denture];
@@ -19,7 +20,9 @@ export class Mouth {
     const blank = (name) => Array(32 * sizeOf(name)).fill(null);
     const findings = Object.keys(FINDINGS).map((name) => [name, values.findings[name] ?? blank(name)]);
     // `checked` lists the flags declared "checked, none", perhaps before any site was probed.
-    this.values = structuredClone({ ...values, findings: Object.fromEntries(findings), checked: [] });
+    // `implied` lists the teeth that are present only because something was entered on them.
+    const checked = FLAGS.filter((flag) => values.findings[flag] && !values.findings[flag].some(Boolean));
+    this.values = structuredClone({ ...values, findings: Object.fromEntries(findings), checked, implied: [] });
     // A file may give findings to a pontic, say. They stay for as long as that status does.
     const hasFindings = (tooth) =>
       findings.some(([name, list]) => name !== "loss_reason" && placesOf(name, tooth).some((place) => list[place] > 0));
@@ -54,11 +57,17 @@ export class Mouth {
     return this.values.checked.includes(finding) || this.values.findings[finding].some(hasValue);
   }
 
+  recordedFlags = () => FLAGS.filter((flag) => this.isRecorded(flag));
+
   set(finding, place, value) {
     const tooth = toothAt(finding, place);
-    if (value !== null && this.status(tooth) === STATUS.unexamined) this.setStatus(tooth, STATUS.present);
-    const isFlag = SITE_FLAGS.includes(finding) || TOOTH_FLAGS.includes(finding);
-    if (value !== null && isFlag && !this.isRecorded(finding)) this.checkNone(finding);
+    if (value !== null && this.status(tooth) === STATUS.unexamined) {
+      this.setStatus(tooth, STATUS.present);
+      this.values.implied.push(tooth);
+    }
+    if (value !== null && FLAGS.includes(finding) && !this.isRecorded(finding)) {
+      value ? this.#switchOn(finding) : this.checkNone(finding);
+    }
     const { findings } = this.values;
     findings[finding][place] = value;
     if (finding === "rec_mm") findings.rec_assumed[place] = null;
@@ -66,21 +75,45 @@ export class Mouth {
     if (["pd_mm", "rec_mm"].includes(finding) && this.isProbed(place) && findings.rec_mm[place] !== null) {
       findings.cal_mm[place] = null;
     }
+    if (value === null) this.#takeBack(finding, tooth);
+  }
+
+  toggle(flag, place) {
+    if (!this.get(flag, place)) return this.set(flag, place, 1);
+    this.set(flag, place, null);
+    if (this.isRecorded(flag) && this.#isSeen(flag, place)) this.values.findings[flag][place] = 0;
+  }
+
+  /** A slip that is cleared leaves nothing behind: no tooth "present", no flag "checked, none". */
+  #takeBack(finding, tooth) {
+    const { findings, checked, implied } = this.values;
+    if (FLAGS.includes(finding) && !checked.includes(finding) && !findings[finding].some(Boolean)) this.forget(finding);
+    const isEntered = (name) =>
+      placesOf(name, tooth).some((place) => (FLAGS.includes(name) ? findings[name][place] : findings[name][place] !== null));
+    if (implied.includes(tooth) && !Object.keys(findings).some(isEntered)) this.setStatus(tooth, STATUS.unexamined);
   }
 
   setStatus(tooth, status) {
     this.values.status[tooth] = status;
+    this.values.implied = this.values.implied.filter((other) => other !== tooth);
     for (const flag of TOOTH_FLAGS) {
       if (status === STATUS.present && this.isRecorded(flag)) this.values.findings[flag][tooth] ??= 0;
     }
   }
 
-  /** Switch a flag on: it is "no" at the sites probed, or on the teeth present, until marked. */
   checkNone(flag) {
-    const isSeen = SITE_FLAGS.includes(flag) ? this.isProbed : (tooth) => this.status(tooth) === STATUS.present;
-    const values = this.values.findings[flag];
-    for (const place of values.keys()) if (isSeen(place)) values[place] ??= 0;
+    this.#switchOn(flag);
     if (!this.values.checked.includes(flag)) this.values.checked.push(flag);
+  }
+
+  /** A flag that is on is "no" at the sites probed, or on the teeth present, until marked. */
+  #switchOn(flag) {
+    const values = this.values.findings[flag];
+    for (const place of values.keys()) if (this.#isSeen(flag, place)) values[place] ??= 0;
+  }
+
+  #isSeen(flag, place) {
+    return SITE_FLAGS.includes(flag) ? this.isProbed(place) : this.status(place) === STATUS.present;
   }
 
   forget(flag) {

@@ -28,8 +28,8 @@ class Outbox extends EventTarget {
     return this.#held.has(token) ? "held" : this.#isStalled ? "stalled" : "sending";
   }
 
-  get isSending() {
-    return [...this.#drafts.keys()].some((token) => this.stateOf(token) === "sending");
+  has(state) {
+    return [...this.#drafts.keys()].some((token) => this.stateOf(token) === state);
   }
 
   get isEmpty() {

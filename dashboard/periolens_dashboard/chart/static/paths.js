@@ -1,6 +1,7 @@
 // The order in which the cursor visits a finding's places.
 
 import { ARCHES, FINDINGS, TEETH, placesOf, sitesOf } from "./anatomy.js";
+import { preferences } from "./preferences.js";
 
 const rightwards = (arch, side) => ARCHES[arch].flatMap((tooth) => sitesOf(tooth, side));
 const leftwards = (arch, side) => rightwards(arch, side).reverse();
@@ -20,7 +21,7 @@ const SITE_PATHS = {
   ].flat(),
 };
 
-export function pathOf(finding, sitePath) {
-  if (FINDINGS[finding].per === "site") return SITE_PATHS[sitePath];
+export function pathOf(finding) {
+  if (FINDINGS[finding].per === "site") return SITE_PATHS[preferences.path];
   return TEETH.flatMap((tooth) => placesOf(finding, tooth));
 }

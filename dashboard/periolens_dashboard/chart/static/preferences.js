@@ -1,11 +1,12 @@
 // How this browser likes its chart. Nothing here is about a patient.
 
 const KEY = "periolens.preferences";
+export const IS_TOUCH = matchMedia("(pointer: coarse)").matches;
 
 export const preferences = {
   numbering: "universal",
   path: "arches",
-  pad: matchMedia("(pointer: coarse)").matches,
+  pad: IS_TOUCH,
   rows: {},
   ...JSON.parse(localStorage.getItem(KEY)),
 };

@@ -1,6 +1,5 @@
 // The rows of the chart, from the outer edge towards the drawing, and what their cells show.
 
-import { toothAt } from "./anatomy.js";
 import { preferences } from "./preferences.js";
 
 const number = (value) => (value === null ? "" : String(Math.round(value * 10) / 10).replace("-", "−"));
@@ -13,36 +12,30 @@ const graded = (value) => (value >= 2 ? "raised" : "");
 const depthStyle = (depth) => (depth >= 6 ? "deep" : depth >= 4 ? "moderate" : "");
 
 // Two flags share a row, so that the chart keeps its height when the first pus is marked.
-const flags = (finding, second) => ({ mouth }, site) => {
-  const ofTooth = finding === "plaque" ? mouth.get("tooth_plaque", toothAt(finding, site)) : null;
-  const value = mouth.get(finding, site) ?? ofTooth;
-  return [value > 1 ? number(value) : "", (value === null ? "" : value ? "yes" : "no") + (mouth.get(second, site) ? " second" : "")];
-};
+// The label names the second only once it is recorded: until then a dot says nothing of it.
+const flags = (id, label, second, secondLabel) => ({
+  id,
+  label,
+  labelIn: ({ mouth }) => (mouth.isRecorded(second) ? `${label}, ${secondLabel}` : label),
+  alsoShows: [second],
+  isFlag: true,
+  cell({ mouth }, site) {
+    const value = mouth.get(id, site);
+    return [value > 1 ? number(value) : "", (value === null ? "" : value ? "yes" : "no") + (mouth.get(second, site) ? " second" : "")];
+  },
+});
 
 // A click moves the cursor to a typed row, and toggles a flag. A rare row waits for its first value.
 export const TOOTH_ROWS = [
   { id: "bone_loss_pct", label: "Bone loss %", isRare: true, cell: reading("bone_loss_pct", () => "") },
+  { id: "tooth_plaque", label: "Plaque index", isRare: true, cell: reading("tooth_plaque", graded) },
   { id: "mobility", label: "Mobility", isTyped: true, cell: reading("mobility", graded) },
   { id: "gi", label: "Gingival index", isTyped: true, cell: reading("gi", graded) },
 ];
 
 export const SITE_ROWS = [
-  {
-    id: "plaque",
-    label: "Plaque, calculus",
-    title: "A square is plaque and a triangle calculus",
-    alsoShows: ["tooth_plaque", "calculus"],
-    isFlag: true,
-    cell: flags("plaque", "calculus"),
-  },
-  {
-    id: "bop",
-    label: "Bleeding, pus",
-    title: "A drop is bleeding and a ring pus",
-    alsoShows: ["sup"],
-    isFlag: true,
-    cell: flags("bop", "sup"),
-  },
+  flags("plaque", "Plaque", "calculus", "calculus"),
+  flags("bop", "Bleeding", "sup", "pus"),
   {
     id: "cal_mm",
     label: "Attachment loss",
@@ -61,6 +54,7 @@ export const SITE_ROWS = [
   { id: "pd_mm", label: "Depth", title: "Probing depth, in mm", isTyped: true, cell: reading("pd_mm", depthStyle) },
   {
     id: "siteBadges",
+    labelIn: ({ data }) => data.siteBadgeLabel,
     cell: ({ data }, site) => [data.siteBadges[site]?.text ?? "", "", data.siteBadges[site]],
   },
 ];

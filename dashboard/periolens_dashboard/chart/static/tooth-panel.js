@@ -1,6 +1,6 @@
 // Everything about one tooth that is not typed at a site.
 
-import { FINDINGS, STATUS, describeTooth, partAt, placesOf } from "./anatomy.js";
+import { FINDINGS, STATUS, capital, describeTooth, partAt, placesOf } from "./anatomy.js";
 import { button, choice, element, field, live, numberField, textInput } from "./dom.js";
 import { RESTORATIONS } from "./mouth.js";
 
@@ -17,7 +17,6 @@ const STATUS_NAMES = {
 const ENTRANCE_NAMES = { b: "buccal", m: "mesial", d: "distal", l: "lingual" };
 const GRADES = [0, 1, 2, 3].map((grade) => [grade, String(grade)]);
 
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const levels = (finding, names) =>
   Object.entries(names).map(([level, text]) => [FINDINGS[finding].levels.indexOf(level), text]);
 
@@ -28,7 +27,7 @@ export function toothPanel(chart, tooth) {
   const pick = (label, finding, options, place) =>
     choice(label, options, getter(finding, place), setter(finding, place), { clears: true });
   const toggle = (finding) =>
-    button(capital(FINDINGS[finding].label), () => setter(finding)(getter(finding)() ? 0 : 1), { isPressed: getter(finding) });
+    button(capital(FINDINGS[finding].label), () => chart.run((entry) => entry.flag(finding, tooth)), { isPressed: getter(finding) });
   const amount = (label, finding) =>
     numberField(label, FINDINGS[finding], getter(finding), setter(finding), (text) =>
       chart.say(`${chart.entry.nameOf(tooth)}. ${text}`));

@@ -1,11 +1,10 @@
-// Numbering, probing path and rows, and the page of keys and symbols.
+// Numbering, probing path and rows.
 
-import { button, choice, element, field } from "./dom.js";
-import { KEY_HELP } from "./keys.js";
+import { NUMBERINGS } from "./anatomy.js";
+import { button, choice, field } from "./dom.js";
 import { prefer, preferences } from "./preferences.js";
 import { SITE_ROWS, TOOTH_ROWS, isRowShown } from "./rows.js";
 
-const NUMBERINGS = [["universal", "Universal"], ["fdi", "FDI"], ["palmer", "Palmer"]];
 const PATHS = [["arches", "Arch by arch"], ["facials", "All buccal sides first"]];
 
 export function viewPanel(chart) {
@@ -19,25 +18,9 @@ export function viewPanel(chart) {
   return {
     title: "View, remembered in this browser",
     body: [
-      ...(chart.data.kept ? [preference("Numbering", "numbering", NUMBERINGS)] : []),
+      ...(chart.data.kept ? [preference("Numbering", "numbering", Object.entries(NUMBERINGS))] : []),
       preference("Probing path", "path", PATHS),
       field("Rows", ...[...SITE_ROWS.toReversed(), ...TOOTH_ROWS].filter(canHide).map(rowButton)),
-    ],
-  };
-}
-
-export function helpPanel() {
-  const line = ([keys, effect]) =>
-    element("div", "key-help", element("span", "", ...keys.map((key) => element("kbd", "", key))), effect);
-  return {
-    title: "Keys",
-    body: [
-      element("div", "fields wide", ...KEY_HELP.map(line)),
-      element("p", "",
-        "Red is the gum margin, dashed where recession is not measured. Blue is the pocket. Rules are 3 mm apart. ",
-        "Depths of 4–5 mm are tinted, and of 6 mm or more filled. Furcation: ○ 1, ◐ 2, ● 3. ",
-        "A drop is bleeding, a ring pus, a square plaque, a triangle calculus, a dot none. ",
-        "A dashed tooth is not examined; a gold crown is artificial."),
     ],
   };
 }
