@@ -26,8 +26,8 @@ from tests.browser.mishaps import any_chart, new_visit
 from tests.browser.visitor import Chair, Visitor
 from tests.postgres import Postgres
 
-RECONNECT_S = 6
-FORGETFUL = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": str(RECONNECT_S)}
+FORGETFUL = ("--reconnect", "1")
+CLEARING_S = 5
 
 
 @dataclass
@@ -111,10 +111,10 @@ def under_load(job, servers, open_tab, work, n_users, pause_s, rounds) -> Compar
         servers, open_tab, work, len(servers), 0, 5, seed=0
     )  # The first visitor pays for imports.
     alone, _ = crowd(servers, open_tab, work, 1, 0.05, 15, seed=1)
-    time.sleep(RECONNECT_S + 1)
+    time.sleep(CLEARING_S)
     before = megabytes(servers)
     users, during = crowd(servers, open_tab, work, n_users, pause_s, rounds, seed=2)
-    time.sleep(RECONNECT_S + 1)
+    time.sleep(CLEARING_S)
     entries, faults = sum(user.entries for user in users), sum(user.faults for user in users)
     remark = (
         f"{faults} of {entries} entries lost or crossed; {(during - before) / n_users:.1f} MB a "
@@ -125,14 +125,14 @@ def under_load(job, servers, open_tab, work, n_users, pause_s, rounds) -> Compar
 
 def comparisons() -> Iterator[Comparison]:
     with TemporaryDirectory() as home:
-        with Server(home, "--classroom", environment=FORGETFUL) as room:
+        with Server(home, "--classroom", *FORGETFUL) as room:
             job = "40 students practising, a click every 4 s each"
             yield under_load(job, [room], lambda url: Visitor(url, "practice"), practise, 40, 4, 3)
         with (
             Postgres() as postgres,
             patch.dict(os.environ, PERIOLENS_DATABASE_URL=postgres.new_database()),
-            Server(home, environment=FORGETFUL) as one,
-            Server(home, environment=FORGETFUL) as other,
+            Server(home, *FORGETFUL) as one,
+            Server(home, *FORGETFUL) as other,
         ):
             job = "8 chairs on 2 servers and PostgreSQL, a save every second each"
             yield under_load(job, [one, other], Chair, chart, 8, 1, 25)

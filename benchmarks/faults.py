@@ -1,4 +1,4 @@
-"""`python -m benchmarks.faults [KILLS]` kills the server in mid-write, on each kind of database."""
+"""`python -m benchmarks.faults [KILLS]` kills the server in mid-write, half on each database."""
 
 import multiprocessing
 import os
@@ -17,7 +17,19 @@ from tests.browser.mishaps import kill_in_a_write, new_visit
 from tests.postgres import Postgres
 
 # Each server is forked from a process that has imported these, which saves it a few seconds.
-PRELOADED = ["periolens_dashboard.server", "periolens.assessment.headline", "uvicorn", "psycopg"]
+PRELOADED = [
+    "tests.browser.mishaps",
+    "periolens_cli.main",
+    "periolens_cli.reading",
+    "sqlalchemy.dialects.postgresql",
+    "uvicorn.protocols.websockets.auto",
+    "uvicorn.protocols.http.auto",
+    "streamlit.web.bootstrap",
+    "periolens_dashboard.server",
+    "periolens.assessment.headline",
+    "uvicorn",
+    "psycopg",
+]
 PROCESSES = multiprocessing.get_context("forkserver")
 
 
@@ -57,14 +69,14 @@ def count_outcomes(name: str, kills: int, crash_database=None) -> int:
 
 
 def run(kills: int) -> int:
-    PROCESSES.set_forkserver_preload(["__main__", *PRELOADED])
+    PROCESSES.set_forkserver_preload(PRELOADED)
     print("| Killed | Times | Last acknowledged chart kept | Next one kept whole | Lost or torn |")
     print("|---|---|---|---|---|")
     with TemporaryDirectory() as home, Postgres() as postgres:
         os.environ.update(PERIOLENS_HOME=home, PERIOLENS_DATABASE_URL="")
-        wrong = count_outcomes("Periolens on SQLite", kills)
+        wrong = count_outcomes("Periolens on SQLite", kills // 2)
         os.environ["PERIOLENS_DATABASE_URL"] = postgres.new_database()
-        wrong += count_outcomes("Periolens on PostgreSQL", kills)
+        wrong += count_outcomes("Periolens on PostgreSQL", kills - kills // 2)
 
         def crash() -> None:
             postgres.crash()

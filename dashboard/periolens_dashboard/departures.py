@@ -1,14 +1,13 @@
 """Gives back what visitors held, once they have left.
 
-Streamlit keeps a closed tab's session, with its uploads and its running fits, for two minutes in
-case it reconnects. After that it drops it only when some other tab closes.
+Streamlit keeps a closed tab's session, with its uploads and its running fits, in case it
+reconnects. When its time is up, it is dropped only once some other tab closes.
 """
 
 import asyncio
 import gc
 import time
 
-import streamlit as st
 from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
@@ -22,14 +21,12 @@ def note_visitor() -> None:
         _last_seen[context.session_id] = time.monotonic()
 
 
-async def clear_up_after_visitors() -> None:
-    """Run until cancelled, on the server's event loop."""
-    wait_s = max(st.get_option("server.disconnectedSessionTTL"), 1)
+async def clear_up_after_visitors(wait_s: int) -> None:
+    """Run until cancelled, on the server's event loop. A tab has `wait_s` to reconnect."""
     pause_s = wait_s / CHECKS_PER_WAIT
     while True:
         await asyncio.sleep(pause_s)
-        # A little early, as Streamlit cannot find a session to close it once its time is up.
-        if _close_sessions(absent_s=wait_s - 3 * pause_s):
+        if _close_sessions(absent_s=wait_s):
             await asyncio.sleep(pause_s)  # Closing is finished by the event loop.
             _release_memory()
 

@@ -24,7 +24,7 @@ HERE = Path(__file__).parent
 CLASSROOM_UPLOAD_MB = 50
 
 
-def serve(audience: Audience, *, port: int | None, open_browser: bool) -> None:
+def serve(audience: Audience, *, port: int | None, open_browser: bool, reconnect_s: int) -> None:
     """Serve until stopped. Without a port, the first free one from 8501 is taken."""
     if audience.classroom:
         os.environ["PERIOLENS_CLASSROOM"] = "1"
@@ -35,7 +35,7 @@ def serve(audience: Audience, *, port: int | None, open_browser: bool) -> None:
         sys.stderr.write(f"Periolens is at {url}. Press Ctrl+C to stop it.\n")
         if open_browser and audience.is_private:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        clearing = asyncio.create_task(clear_up_after_visitors())
+        clearing = asyncio.create_task(clear_up_after_visitors(reconnect_s))
         yield
         clearing.cancel()
 
@@ -54,6 +54,8 @@ def settings_for(audience: Audience, port: int | None) -> dict[str, Any]:
         # The guards know routes by their paths, and another app's settings must not add to them.
         "server.baseUrlPath": "",
         "server.enableAgentApi": False,
+        # Longer than our own wait: a session that Streamlit counts as expired cannot be closed.
+        "server.disconnectedSessionTTL": 24 * 3600,
         "secrets.files": [str(audience.login.path)] if audience.login else [],
     }
     if audience.classroom:

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -41,27 +42,31 @@ def kill_in_a_write(url, records, visit_id, random, kill):
     Returns what the records then hold: the chart last "acknowledged", the "interrupted" one
     whole, or something "wrong".
     """
-    with Chair(url) as chair:
+    with ThreadPoolExecutor(1) as pool, Chair(url) as chair:
         acknowledged = any_chart(random)
         assert chair.open(visit_id).save(acknowledged)
-        for _ in range(100):
+        for _ in range(300):
             chair.send(interrupted := any_chart(random))
-            if _sees_a_write(records):
+            answer = pool.submit(chair.wait)
+            if _sees_a_write(records, until=answer.done):
                 break
-            assert chair.wait().is_saved
+            assert answer.result().is_saved
             acknowledged = interrupted
         else:
             raise AssertionError("No write was seen.")
         kill()
+        # The answer may have overtaken the kill.
+        if not answer.exception() and chair.is_saved:
+            acknowledged = interrupted
     stored = get_visit(records, visit_id).chart
     if stored == acknowledged:
         return "acknowledged"
     return "interrupted" if stored == interrupted else "wrong"
 
 
-def _sees_a_write(records):
-    deadline = time.monotonic() + 0.5
-    while time.monotonic() < deadline:
+def _sees_a_write(records, until):
+    while not until():
         if is_being_written(records):
             return True
+        time.sleep(0.0002)
     return False

@@ -9,11 +9,8 @@ from tests.browser.visitor import Chair, Visitor, fetch
 
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
-    environment = {
-        "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "6",
-        "PERIOLENS_DATABASE_URL": "never read",
-    }
-    options = "--classroom", "--name", "perio.school.example"
+    environment = {"PERIOLENS_DATABASE_URL": "never read"}
+    options = "--classroom", "--name", "perio.school.example", "--reconnect", "2"
     with Server(tmp_path_factory.mktemp("room"), *options, environment=environment) as server:
         yield server
 

@@ -24,6 +24,12 @@ def run(
     name: Annotated[
         list[str] | None, typer.Option(help="A name that a classroom is reached by; repeatable.")
     ] = None,
+    reconnect: Annotated[
+        int,
+        typer.Option(
+            min=1, max=36_000, metavar="SECONDS", help="How long a closed tab's work is kept."
+        ),
+    ] = 120,
 ) -> None:
     """Start the dashboard, on this machine only unless --host says otherwise."""
     from periolens_dashboard.audience import Audience
@@ -32,4 +38,4 @@ def run(
     audience = Audience(host, tuple(name or ()), classroom, LoginFile(login) if login else None)
     from periolens_dashboard.server import serve
 
-    serve(audience, port=port, open_browser=browser)
+    serve(audience, port=port, open_browser=browser, reconnect_s=reconnect)
