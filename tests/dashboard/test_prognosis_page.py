@@ -1,6 +1,7 @@
 """The Prognosis page for a patient in the records."""
 
 import datetime as dt
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from periolens.exam import Exams, Status
+from periolens.prognosis.published import PUBLISHED
 from periolens.records.database import open_records
 from periolens.records.patients import add_patient
 from periolens.records.visits import get_visit, start_visit
@@ -69,3 +71,15 @@ def test_a_mouth_of_implants_gets_no_number():
     app = opened(OpenChart(mouth([Status.IMPLANT] * 32)))
     assert not app.subheader
     assert "outside the model" in app.info[0].value
+
+
+def test_the_visit_summary_follows_the_tree_in_use():
+    app = AppTest.from_string(
+        "import streamlit as st\n"
+        "from periolens_dashboard.views.summary.shown import open_summary\n"
+        "st.text(open_summary().summary['outlook']['source'])",
+        default_timeout=60,
+    )
+    app.session_state["open_chart"] = OpenChart(mouth(cal_mm=5))
+    app.session_state["prognosis_tree"] = replace(PUBLISHED, name="Ours", about="")
+    assert app.run().text[0].value == "Ours."

@@ -47,6 +47,7 @@ class Diagnosis(TypedDict):
     parts: list[Line]
     signs: list[str]
     is_assumed: bool
+    may_be_healthy: bool
     doubt: str
     question: str
     status: str
@@ -134,7 +135,8 @@ def _diagnosis(
     names = list(CHOICES) if found.is_periodontitis else ["case"]
     parts: dict[str, Finding] = {name: getattr(found, name) for name in names}
     origins = {part.carried_from for part in parts.values()}
-    # What is true of every part is said once.
+    # What is true of every part is said once, in the title or the source.
+    all_assumed = all(part.assumed for part in parts.values())
     origin = origins.pop() if len(origins) == 1 else ""
     source = (
         "with the clinician's override"
@@ -146,9 +148,10 @@ def _diagnosis(
         title="; ".join([title(found), *signs[:1]])
         + ("" if has_status else _implant_disease(implants)),
         source=f"{source}, carried forward from {origin}" if origin else source,
-        parts=[_part(name, part, origin) for name, part in parts.items()],
+        parts=[_part(name, part, origin, all_assumed) for name, part in parts.items()],
         signs=signs,
         is_assumed=any(part.assumed for part in parts.values()),
+        may_be_healthy=found.case.rests_on_sulci,
         doubt=_doubt(found.case, scores),
         question=found.question,
         status=_status(scores.exams, implants, _is_partial(scores)) if has_status else "",
@@ -164,11 +167,11 @@ def _doubt(case: Finding, scores: Scores) -> str:
     return " ".join(doubt for doubt, applies in doubts.items() if applies)
 
 
-def _part(name: str, finding: Finding, origin_of_all: str) -> Line:
+def _part(name: str, finding: Finding, origin_of_all: str, all_assumed: bool) -> Line:
     marks = {
         "set by the clinician": finding.is_override,
         f"carried forward from {finding.carried_from}": finding.carried_from != origin_of_all,
-        "recession assumed": finding.assumed,
+        "recession assumed": finding.assumed and not all_assumed,
     }
     remark = "; ".join(mark for mark, applies in marks.items() if applies)
     detail = f"{finding.reason} ({remark})" if remark else finding.reason

@@ -92,6 +92,8 @@ def patient_sections(summary: Summary) -> list[Section]:
 def _plain_diagnosis(summary: Summary) -> list[Entry]:
     diagnosis = summary["diagnosis"]
     case = diagnosis["parts"][0]["value"].removeprefix("localised ").removeprefix("generalised ")
+    if diagnosis["may_be_healthy"]:
+        return [_PLAIN_DIAGNOSES["unknown"]]
     if case == "unknown" and summary["measures"][0]["value"] == NO_TEETH:
         return []
     found = [] if diagnosis["signs"] and case == "not met" else [_PLAIN_DIAGNOSES[case]]

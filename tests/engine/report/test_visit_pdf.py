@@ -166,6 +166,7 @@ def test_any_two_visits_are_put_in_words_without_a_nan(seed):
             {"cal_mm": 3, "rec_assumed": 1},
             ["Your chart points to periodontitis.", "This is not certain yet."],
         ),
+        ({"pd_mm": 3, "cal_mm": 3}, ["More measurements are needed."]),
         ({"status": without(*TEETH)}, []),
     ],
 )
