@@ -75,15 +75,14 @@ def _rearrange_leader(
         return
     while True:
         starts = merged_and_split(likelihood, runs.theta[leader], 1 if is_large else 4, random)
-        to_beat = runs.log_likelihood[leader] + margin
-        tried = _race(likelihood, starts, effort, progress, to_beat)
+        before = runs.log_likelihood[leader]
+        tried = _race(likelihood, starts, effort, progress, before + margin)
         best = tried.log_likelihood.argmax()
-        if tried.log_likelihood[best] <= to_beat:
+        if tried.log_likelihood[best] > before:
+            runs.theta[leader] = tried.theta[best]
+            runs.log_likelihood[leader] = tried.log_likelihood[best]
+        if tried.log_likelihood[best] <= before + margin:
             return
-        runs.theta[leader], runs.log_likelihood[leader] = (
-            tried.theta[best],
-            tried.log_likelihood[best],
-        )
 
 
 def _race(
