@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from periolens.figures import class_profiles
-from periolens.figures.class_profiles import class_title, model_footer
+from periolens.figures.class_profiles import model_footer
 from periolens.figures.heatmaps import Colours, Panel, arch_heatmap, heatmap_table
 from periolens.formats.write import table_bytes
 from periolens.profiles.items import INDEX_LABELS, ppc_items
@@ -61,7 +61,7 @@ def _one_index(model: PersonModel) -> tuple[str, list[Panel], str]:
 def _one_class(model: PersonModel) -> tuple[str, list[Panel], str]:
     chosen = _choose_class("Class", model, _likeliest_classes(model)[0])
     panels = class_profiles.class_panels(model, chosen, _patient_items())
-    title = f"{class_title(model, chosen)}: per cent with each finding"
+    title = f"{model.titles[chosen]}: per cent with each finding"
     return title, panels, _meanings(model, [chosen])
 
 
@@ -69,7 +69,7 @@ def _two_classes(model: PersonModel) -> tuple[str, list[Panel], str]:
     likeliest, runner_up = _likeliest_classes(model)[:2]
     first = _choose_class("Class", model, likeliest)
     second = _choose_class("Compared with", model, runner_up)
-    title = f"{class_title(model, first)} minus {class_title(model, second)}, in points"
+    title = f"{model.titles[first]} minus {model.titles[second]}, in points"
     panels = class_profiles.difference_panels(model, first, second)
     return title, panels, _meanings(model, [first, second])
 
@@ -93,7 +93,7 @@ def _likeliest_classes(model: PersonModel) -> list[int]:
 
 def _choose_class(label: str, model: PersonModel, default: int) -> int:
     positions = range(len(model.letters))
-    return st.selectbox(label, positions, default, partial(class_title, model), width=260)
+    return st.selectbox(label, positions, default, model.titles.__getitem__, width=260)
 
 
 def _patient_items() -> np.ndarray | None:
@@ -113,6 +113,6 @@ def _figure_options() -> tuple[Colours, str]:
 
 def _meanings(model: PersonModel | ToothModel, positions: list[int] | None = None) -> str:
     return "  \n".join(
-        f"**{plain(class_title(model, position))}.** {model.meanings[position]}"
+        f"**{plain(model.titles[position])}.** {model.meanings[position]}"
         for position in positions or range(len(model.letters))
     )

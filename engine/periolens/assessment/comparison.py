@@ -119,9 +119,7 @@ def _classes(earlier: Exams, later: Exams, model: PersonModel | None) -> str:
     scores = score(both, model=model, without=[index for index in INDICES if not shared[index]])
     if (scores.ppc < 0).any():
         return "The classes cannot be compared: one of the visits has none."
-    before, now = (
-        f"PPC-{scores.model.letters[c]} {scores.model.class_names[c]}" for c in scores.ppc
-    )
+    before, now = (scores.model.titles[c] for c in scores.ppc)
     basis = f"On {listed(word for index, word in INDEX_WORDS.items() if shared[index])}"
     if before == now:
         return f"{basis}: {now} at both visits."

@@ -6,7 +6,7 @@ import numpy as np
 
 from periolens.cohort.covariates import Condition
 from periolens.cohort.group import Group, index_names, select
-from periolens.cohort.layout import Columns, Table, class_titles
+from periolens.cohort.layout import Columns, Table
 from periolens.cohort.study import MEASURES
 from periolens.errors import InputError
 from periolens.profiles.items import INDICES
@@ -39,7 +39,7 @@ def compare_groups(within: Group, first: Condition, second: Condition) -> TwoGro
     both = select(study, [chosen], replace(within.sampling, visits="all"))
     called = study.posterior_from(shared, both.rows).argmax(axis=1)
     columns = Columns(second.met[both.rows].astype(int), 2, both.design, pooled=False)
-    levels = dict.fromkeys(class_titles(study.model), ())
+    levels = dict.fromkeys(study.model.titles, ())
     lines = [
         columns.size_row(),
         *columns.share_rows("Class", np.where(both.ppc < 0, -1, called), levels, "no class"),

@@ -9,7 +9,7 @@ import numpy as np
 
 from periolens.clinical.dentition import ratio
 from periolens.cohort.group import Group
-from periolens.cohort.layout import Row, Table, class_titles, crossed_rows
+from periolens.cohort.layout import Row, Table, crossed_rows
 from periolens.errors import InputError
 from periolens.latent.fitting import Fit, fit_classes
 from periolens.latent.model import Item, level_mask
@@ -18,6 +18,7 @@ from periolens.latent.sample import Sample
 from periolens.latent.search import Effort
 from periolens.profiles.items import INDICES, TOOTH_ITEM_LEVELS, tpc_items
 from periolens.profiles.model import (
+    NEVER_RECORDED,
     RECONSTRUCTION,
     PersonModel,
     ToothModel,
@@ -32,7 +33,6 @@ MOST_CLASSES = 12
 FEWEST_PER_CLASS = 10
 MOST_NAME_LENGTH = 60
 NEAR = 0.75
-NEVER_RECORDED = "assumed: not recorded in this cohort, so it is the same in every class"
 
 _ITEMS = {
     "PPC": [Item(f"{index} {tooth}", ("no", "yes")) for index in INDICES for tooth in range(1, 33)],
@@ -182,11 +182,11 @@ def counts_table(found: Sequence[Derived]) -> Table:
 def match_table(derived: Derived) -> Table:
     is_person = isinstance(derived.model, PersonModel)
     shipped = shipped_person_model() if is_person else shipped_tooth_model()
-    rows = crossed_rows(class_titles(derived.model), derived.crossing)
+    rows = crossed_rows(derived.model.titles, derived.crossing)
     notes = [
         f"A class of yours is “near” a shipped class that holds {NEAR:.0%} of it, and otherwise "
         "“mixed”. It is not that class, and what the paper says of that class does not apply."
     ]
     notes += ["Counts are weighted."] * derived.fit.sample.survey
     title = "Your classes against the shipped ones"
-    return Table(title, class_titles(shipped), rows, notes, corner="Yours ↓ shipped →")
+    return Table(title, shipped.titles, rows, notes, corner="Yours ↓ shipped →")

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from periolens.clinical.dentition import ratio
-from periolens.profiles.model import PersonModel, ToothModel
 from periolens.stats.survey import Design, association, means
 
 BLANK = "–"
@@ -58,12 +57,6 @@ class Table:
             if row.paper:
                 lines.append([f"  paper: {self.paper}", *row.paper, ""])
         return lines if self.has_tests else [line[:-1] for line in lines]
-
-
-def class_titles(model: PersonModel | ToothModel) -> list[str]:
-    kind = "PPC" if isinstance(model, PersonModel) else "TPC"
-    names = zip(model.letters, model.class_names, strict=True)
-    return [f"{kind}-{letter} {name}" for letter, name in names]
 
 
 def numbers(values: Iterable[float], form: str, unit: str = "") -> list[str]:

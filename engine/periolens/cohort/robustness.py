@@ -8,7 +8,7 @@ import numpy as np
 from periolens.clinical.dentition import ratio
 from periolens.cohort import paper
 from periolens.cohort.group import Group, index_names
-from periolens.cohort.layout import Row, Table, class_titles, numbers
+from periolens.cohort.layout import Row, Table, numbers
 from periolens.errors import InputError
 
 MOST_DROPPED = 4
@@ -90,7 +90,7 @@ def _trial(label: str, group: Group, posterior: np.ndarray) -> Trial:
 
 
 def _table(title: str, group: Group, trials: list[Trial], notes: list[str]) -> Table:
-    titles = class_titles(group.study.model)
+    titles = group.study.model.titles
     whole = _trial("All that was recorded", group, group.study.scores.posterior[_classed(group)])
     rows = []
     for trial in (whole, *trials):

@@ -11,7 +11,7 @@ from periolens.clinical.staging import PERIODONTITIS, STAGES
 from periolens.cohort import paper
 from periolens.cohort.covariates import Covariate
 from periolens.cohort.group import Group
-from periolens.cohort.layout import Columns, Row, Table, class_titles, counts_with_shares, numbers
+from periolens.cohort.layout import Columns, Row, Table, counts_with_shares, numbers
 from periolens.cohort.study import MEASURES, Study
 from periolens.errors import InputError
 from periolens.formats.columns import find_column
@@ -67,7 +67,7 @@ def shares_table(group: Group, beside: Cohort = DARIC) -> Table:
     notes = ["Shares are of the exams that have a class."]
     if group.sampling.weight:
         notes.append("They are weighted; the counts, and all of the paper's figures, are not.")
-    columns = [*class_titles(group.study.model), "No class"]
+    columns = [*group.study.model.titles, "No class"]
     return Table("Class shares", columns, rows, notes, beside.name)
 
 
@@ -172,7 +172,7 @@ def table_4(group: Group) -> list[Table]:
     models: list[PersonModel | ToothModel] = [study.model, scores.tooth_model]
     tables = []
     for (kind, summed), model in zip(sums.items(), models, strict=True):
-        titles, found = class_titles(model), ratio(summed, summed.sum(axis=1, keepdims=True))
+        titles, found = model.titles, ratio(summed, summed.sum(axis=1, keepdims=True))
         theirs = paper.TABLE_4[kind] if model.has_paper_classes else [()] * len(titles)
         rows = [
             Row(title, numbers(ours, ".3f"), numbers(other, ".3f"))
@@ -213,4 +213,4 @@ def _table(title: str, group: Group, rows: list[Row], notes: list[str], beside: 
     notes = [*notes, _by_class(group).test_note]
     if n_unclassed := (group.ppc < 0).sum():
         notes.append(f"Exams with no class, which are in no column: {n_unclassed:,}.")
-    return Table(title, [*class_titles(group.study.model), "All"], rows, notes, beside.name)
+    return Table(title, [*group.study.model.titles, "All"], rows, notes, beside.name)

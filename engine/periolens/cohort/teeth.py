@@ -6,7 +6,7 @@ import numpy as np
 
 from periolens.clinical.dentition import ratio
 from periolens.cohort.group import Group
-from periolens.cohort.layout import Row, Table, class_titles, numbers
+from periolens.cohort.layout import Row, Table, numbers
 from periolens.latent.posterior import MISSING
 from periolens.profiles.published import DARIC, TPC_PCT_WITHIN_PPC
 
@@ -53,7 +53,7 @@ def mix_table(group: Group) -> Table:
     is_paper = model.has_paper_classes and tooth_model.has_paper_classes
     rows = []
     for letter, title, shares in zip(
-        model.letters, class_titles(model), tooth_class_mix(group), strict=True
+        model.letters, model.titles, tooth_class_mix(group), strict=True
     ):
         given = TPC_PCT_WITHIN_PPC.get(letter, {}) if is_paper else {}
         texts = {key: "<1%" if pct < 1 else f"{pct:.0f}%" for key, pct in given.items()}
@@ -65,4 +65,4 @@ def mix_table(group: Group) -> Table:
     if is_paper and tooth_model.is_reconstruction:
         notes.append("The shipped model was fitted to them, so a match is no validation.")
     title = "Tooth classes within each class of people"
-    return Table(title, class_titles(tooth_model), rows, notes, DARIC.name)
+    return Table(title, tooth_model.titles, rows, notes, DARIC.name)

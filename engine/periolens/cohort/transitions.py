@@ -6,7 +6,7 @@ import numpy as np
 
 from periolens.assessment.wording import per_cent
 from periolens.cohort.group import Group
-from periolens.cohort.layout import Table, class_titles, crossed_rows
+from periolens.cohort.layout import Table, crossed_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def transition_table(group: Group) -> Table | None:
     if (found := transitions(group)) is None:
         return None
     has_unclassed = found.counts[-1].any() or found.counts[:, -1].any()
-    titles = class_titles(group.study.model) + ["No class"] * bool(has_unclassed)
+    titles = group.study.model.titles + ["No class"] * bool(has_unclassed)
     counts = found.counts[: len(titles), : len(titles)]
     n_pairs, n_same = counts.sum(), np.trace(found.counts[:-1, :-1])
     lead = (

@@ -13,11 +13,6 @@ from periolens.profiles.model import PersonModel, ToothModel, source_kind
 _NOT_MEASURED = ("borrowed", "assumed")
 
 
-def class_title(model: PersonModel | ToothModel, position: int) -> str:
-    kind = "PPC" if isinstance(model, PersonModel) else "TPC"
-    return f"{kind}-{model.letters[position]} {model.class_names[position]}"
-
-
 def model_footer(model: PersonModel | ToothModel) -> str:
     """Whose numbers a figure shows, for the figure itself to say."""
     if not model.is_reconstruction:
@@ -28,7 +23,7 @@ def model_footer(model: PersonModel | ToothModel) -> str:
 def index_panels(model: PersonModel, index: str, items: np.ndarray | None = None) -> list[Panel]:
     """One index in every class. `items`, of shape (7, 32), lays a patient over them."""
     return [
-        replace(_panel(model, position, index, items), title=class_title(model, position))
+        replace(_panel(model, position, index, items), title=model.titles[position])
         for position in range(len(model.letters))
     ]
 
@@ -51,10 +46,12 @@ def _panel(model: PersonModel, position: int, index: str, items: np.ndarray | No
     sources = model.sources[position, row]
     kind = source_kind(model.usual_source(index))
     noted = kind in _NOT_MEASURED
+    values = model.estimates[position, row]
+    note = f"pattern along the arch {kind}" if noted else ""
     return Panel(
         INDEX_LABELS[index],
-        model.probabilities[position, row],
-        note=f"pattern along the arch {kind}" if noted else "",
+        values,
+        note="not recorded" if np.isnan(values).all() else note,
         sources=sources,
         starred=None if noted else np.isin(list(map(source_kind, sources)), _NOT_MEASURED),
         findings=None if items is None else items[row],
@@ -70,21 +67,20 @@ def tooth_item_heatmap(model: ToothModel, colours: str = "safe") -> go.Figure:
         for level, wording in enumerate(TOOTH_ITEM_LEVELS[name][1:], start=1)
     ]
     items, levels, titles = map(list, zip(*rows, strict=True))
-    chances = model.probabilities[:, items, levels].T
+    chances = model.estimates[:, items, levels].T
     sources = model.sources[:, items, levels].T
     stars = np.where(np.isin(np.vectorize(source_kind)(sources), _NOT_MEASURED), "*", "")
+    texts = np.strings.add(np.strings.mod("%.0f", 100 * chances), stars)
     cells = {
         "type": "heatmap",
-        "z": chances,
-        "x": [
-            label(class_title(model, k)).replace(" ", "<br>", 1) for k in range(chances.shape[1])
-        ],
+        "z": np.nan_to_num(chances),
+        "x": [label(model.titles[k]).replace(" ", "<br>", 1) for k in range(chances.shape[1])],
         "y": [label(title) for title in titles],
-        "text": np.strings.add(np.strings.mod("%.0f", 100 * chances), stars).tolist(),
+        "text": np.where(np.isnan(chances), "not recorded", texts).tolist(),
         "customdata": [[wrapped(source, 60) for source in row] for row in sources],
         "texttemplate": "%{text}",
         "textfont": {"size": 12},
-        "hovertemplate": "<b>%{y}: %{z:.0%}</b><br>%{x}<br>%{customdata}<extra></extra>",
+        "hovertemplate": "<b>%{y}: %{text}</b><br>%{x}<br>%{customdata}<extra></extra>",
         "colorscale": SCALES[colours],
         "colorbar": {"thickness": 12, "tickformat": ".0%"},
         "zmin": 0,

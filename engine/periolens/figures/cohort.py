@@ -7,9 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from periolens.cohort.comparison import TwoGroups
-from periolens.cohort.derive import NEVER_RECORDED
 from periolens.cohort.group import Group
-from periolens.cohort.layout import class_titles
 from periolens.cohort.tables import class_shares
 from periolens.cohort.teeth import item_frequencies, tooth_class_frequencies, tooth_class_mix
 from periolens.exam.teeth import PALETTE, Numbering
@@ -17,7 +15,6 @@ from periolens.figures.class_profiles import (
     class_panels,
     index_panels,
     model_footer,
-    tooth_item_heatmap,
 )
 from periolens.figures.heatmaps import Panel, arch_heatmap
 from periolens.figures.style import label, new_figure
@@ -31,7 +28,7 @@ _FEW = f"* Fewer than {FEW_TEETH} teeth."
 
 def shares_figure(group: Group, beside: Cohort) -> go.Figure:
     model, found = group.study.model, class_shares(group)
-    titles = [label(title).replace(" ", "<br>", 1) for title in class_titles(model)]
+    titles = [label(title).replace(" ", "<br>", 1) for title in model.titles]
     low, high = found.intervals.T
     bar = {"type": "bar", "x": titles, "hovertemplate": "%{x}: %{y:.1%}"}
     ours = {
@@ -62,8 +59,8 @@ def shares_figure(group: Group, beside: Cohort) -> go.Figure:
 def mix_figure(group: Group) -> go.Figure:
     """The paper's Figure 2."""
     model = group.study.scores.tooth_model
-    people = [label(title) for title in class_titles(group.study.model)]
-    parts = zip(model.letters, class_titles(model), tooth_class_mix(group).T, strict=True)
+    people = [label(title) for title in group.study.model.titles]
+    parts = zip(model.letters, model.titles, tooth_class_mix(group).T, strict=True)
     traces = [
         {
             "type": "bar",
@@ -96,7 +93,7 @@ def responses_figure(
     """One class's observed findings over the model's, or the first less the second."""
     model, seen = group.study.model, item_frequencies(group, ppc)
     panels = []
-    modelled = map(_without_fillers, class_panels(model, ppc))
+    modelled = class_panels(model, ppc)
     for expected, shares, n in zip(modelled, seen.shares, seen.n, strict=True):
         observed = Panel(expected.title, shares, "observed", starred=n < FEW_TEETH)
         if not n.any():
@@ -124,7 +121,7 @@ def tooth_classes_figure(group: Group, ppc: int, numbering: Numbering = "univers
     return arch_heatmap(
         [
             Panel(title, shares, starred=n < FEW_TEETH)
-            for title, shares, n in zip(class_titles(model), found.shares, found.n, strict=True)
+            for title, shares, n in zip(model.titles, found.shares, found.n, strict=True)
         ],
         title=f"{_class_heading(group, ppc)}: per cent of each tooth in each tooth class",
         footer=f"{_FEW} {_origin(group, model)}",
@@ -153,27 +150,13 @@ def two_groups_figure(pair: TwoGroups, numbering: Numbering = "universal") -> go
 
 
 def derived_figure(model: PersonModel, index: str, numbering: Numbering = "universal") -> go.Figure:
-    panels = [_without_fillers(panel) for panel in index_panels(model, index)]
+    panels = index_panels(model, index)
     title = f"{INDEX_LABELS[index]}, per cent"
     return arch_heatmap(panels, title=title, footer=model_footer(model), numbering=numbering)
 
 
-def derived_tooth_figure(model: ToothModel) -> go.Figure:
-    figure = tooth_item_heatmap(model)
-    cells = figure.data[0]
-    # In a derived model, only the items that were never recorded are starred.
-    is_filler = np.strings.endswith(np.array(cells.text), "*")
-    text = np.where(is_filler, "not recorded", cells.text).tolist()
-    cells.update(z=np.where(is_filler, 0, cells.z), text=text, hovertemplate=None, hoverinfo="skip")
-    return figure
-
-
-def _without_fillers(panel: Panel) -> Panel:
-    return replace(panel, values=np.where(panel.sources == NEVER_RECORDED, np.nan, panel.values))
-
-
 def _class_heading(group: Group, ppc: int) -> str:
-    return f"{class_titles(group.study.model)[ppc]}, n = {(group.ppc == ppc).sum():,}"
+    return f"{group.study.model.titles[ppc]}, n = {(group.ppc == ppc).sum():,}"
 
 
 def _origin(group: Group, model: PersonModel | ToothModel) -> str:

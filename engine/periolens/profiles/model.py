@@ -17,6 +17,7 @@ from periolens.profiles.items import INDICES, PERIODONTAL_ITEMS, TOOTH_ITEMS
 
 RECONSTRUCTION = "Periolens reconstruction"
 SOURCE_KINDS = ("calibrated", "borrowed", "assumed")
+NEVER_RECORDED = "assumed: not recorded in this cohort, so it is the same in every class"
 PERSON_FILE, TOOTH_FILE = "ppc.csv", "tpc.csv"
 
 
@@ -30,6 +31,7 @@ class _Model:
     sources: np.ndarray  # text, one for each probability
     share_sources: tuple[str, ...]
 
+    kind: ClassVar[str]
     _LAYOUT: ClassVar[model_table.Layout]
     _MEANINGS: ClassVar[dict[str, str]]
 
@@ -65,6 +67,17 @@ class _Model:
         return str(self.to_frame().to_csv(index=False, lineterminator="\n"))
 
     @property
+    def titles(self) -> list[str]:
+        """Each class as it is written everywhere: `PPC-E Posterior Disease`."""
+        names = zip(self.letters, self.class_names, strict=True)
+        return [f"{self.kind}-{letter} {name}" for letter, name in names]
+
+    @property
+    def estimates(self) -> np.ndarray:
+        """The probabilities to show: NaN for an item that the model's cohort never recorded."""
+        return np.where(self.sources == NEVER_RECORDED, np.nan, self.probabilities)
+
+    @property
     def is_reconstruction(self) -> bool:
         return self.name == RECONSTRUCTION
 
@@ -94,6 +107,7 @@ class _Model:
 class PersonModel(_Model):
     """Periodontal profile classes. `probabilities` of a yes have shape (class, 7 indices, 32)."""
 
+    kind = "PPC"
     _LAYOUT = model_table.PERSON
     _MEANINGS = classes.PPC_MEANINGS
 
@@ -122,6 +136,7 @@ class ToothModel(_Model):
     The third level of a yes-or-no item has probability 0.
     """
 
+    kind = "TPC"
     _LAYOUT = model_table.TOOTH
     _MEANINGS = classes.TPC_MEANINGS
 

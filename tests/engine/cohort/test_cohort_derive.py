@@ -11,6 +11,7 @@ from periolens.cohort.study import Study
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.figures import cohort as figures
+from periolens.figures.class_profiles import tooth_item_heatmap
 from periolens.profiles.items import INDICES, ppc_items, tpc_items
 from periolens.profiles.model import RECONSTRUCTION
 from periolens.profiles.simulate import simulate
@@ -104,7 +105,7 @@ def test_figures_show_no_number_for_what_was_never_recorded(found, group):
     assert "gi" not in derive.fitted_indices(found[1].model)
     assert np.isnan(figures.derived_figure(found[1].model, "gi").data[0].z).all()
     (teeth,) = derive.derive(derive.sample_of(group, "TPC"))
-    cells = figures.derived_tooth_figure(teeth.model).data[0]
+    cells = tooth_item_heatmap(teeth.model).data[0]
     assert set(cells.text[cells.y.index("Gingival index ≥ 1")]) == {"not recorded"}
     assert cells.text[cells.y.index("Plaque index ≥ 1")][0].isdigit()
     titles = figures.responses_figure(group, 0).layout.yaxis.ticktext

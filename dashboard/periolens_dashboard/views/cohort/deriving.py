@@ -6,7 +6,8 @@ import streamlit as st
 
 from periolens.cohort import derive
 from periolens.cohort.derive import Derived, Kind
-from periolens.figures.cohort import derived_figure, derived_tooth_figure
+from periolens.figures.class_profiles import tooth_item_heatmap
+from periolens.figures.cohort import derived_figure
 from periolens.profiles.items import INDEX_LABELS
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens_dashboard import state
@@ -86,7 +87,7 @@ def _ask_count(found: list[Derived]) -> Derived:
 
 def _show_classes(model: PersonModel | ToothModel) -> None:
     if isinstance(model, ToothModel):
-        show_figure(derived_tooth_figure(model), "own-tooth-classes")
+        show_figure(tooth_item_heatmap(model), "own-tooth-classes")
         return
     recorded = derive.fitted_indices(model)
     index = st.selectbox("Index", recorded, format_func=INDEX_LABELS.__getitem__, width=280)

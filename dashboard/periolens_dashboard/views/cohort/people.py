@@ -6,7 +6,6 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from periolens.cohort.layout import class_titles
 from periolens.cohort.people import OVERDUE, recall_table
 from periolens.formats.write import table_bytes
 from periolens_dashboard import state
@@ -73,7 +72,7 @@ def people(view: View) -> None:
 
 
 def _narrowed(view: View) -> tuple[pd.DataFrame, bool]:
-    group, titles = view.group, [*class_titles(view.group.study.model), _NO_CLASS]
+    group, titles = view.group, [*view.group.study.model.titles, _NO_CLASS]
     table = group.study.scores.to_frame().iloc[group.rows]
     table["class"] = [titles[code] for code in group.ppc]
     if practice := view.loaded.practice:

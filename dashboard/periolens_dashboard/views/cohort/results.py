@@ -6,7 +6,7 @@ import streamlit as st
 from periolens.cohort import robustness, tables
 from periolens.cohort.comparison import compare_groups
 from periolens.cohort.covariates import Condition, Covariate
-from periolens.cohort.layout import Table, class_titles
+from periolens.cohort.layout import Table
 from periolens.cohort.teeth import mix_table
 from periolens.cohort.transitions import transition_table
 from periolens.figures import cohort as figures
@@ -110,7 +110,7 @@ def _switch(view: View, label: str, options: tuple[str, ...]) -> str:
 
 
 def _ask_class(view: View) -> int:
-    titles, ppc = class_titles(view.group.study.model), view.group.ppc
+    titles, ppc = view.group.study.model.titles, view.group.ppc
     shown = [titles[k] for k in np.unique(ppc[ppc >= 0])]
     return titles.index(st.selectbox("Class", shown, width=260, **kept(view.loaded, "class")))
 
