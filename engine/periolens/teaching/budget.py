@@ -95,7 +95,7 @@ def _gains(taken: Sequence[Step], steps: Sequence[Step], now: np.ndarray) -> np.
 
     before = np.log(model.shares) + evidence(seen)
     after = [worth(before + evidence(_seen([step]).ravel() & ~seen)) for step in steps]
-    return np.array(after) - worth(before)
+    return np.asarray(np.subtract(after, worth(before)))
 
 
 @cache
