@@ -201,6 +201,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     button(page, "Certain").click()
     button(page, "Finish").click()
     says(page, "Finished: 1 of 2 right")
+    button(page, "Make my results file").click()
     results = saved(page, "Download my results")
 
     page.goto(f"{school.url}/lecturer")
@@ -242,6 +243,7 @@ def test_a_set_from_a_file_with_the_answers_held_back(school, page):
     says(page, "Case 2 of 10")
     page.get_by_role("button", name="Stop early").click()
     page.get_by_label("Your name").fill("Ann")
+    button(page, "Make my results file").click()
     results = json.loads(saved(page, "Download my results"))
     assert (results["student"], results["responses"]) == ("Ann", [[["A"], 0]])
 

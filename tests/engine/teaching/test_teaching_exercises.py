@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from periolens.exam import FINDINGS, Status
+from periolens.exam import FINDINGS, Exams, Status
 from periolens.figures.teaching import category_flow
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.items import INDICES, ppc_items
@@ -39,7 +39,7 @@ def test_steps_must_be_affordable_and_new():
 
 
 def test_the_best_order_keeps_the_budget_does_not_peek_and_beats_teeth_at_random():
-    mouths = simulate(40, seed=3)
+    mouths = Exams.concat([simulate(6, ppc, seed=3) for ppc in LETTERS])
     classes = MODEL.posterior(ppc_items(mouths)).argmax(axis=1)
     orders = [budget.best_order(mouths[row], 4) for row in range(len(mouths))]
     assert {sum(map(budget.cost, order)) for order in orders} == {4}
@@ -50,8 +50,8 @@ def test_the_best_order_keeps_the_budget_does_not_peek_and_beats_teeth_at_random
         return np.array(ends)[range(len(mouths)), classes].mean()
 
     rng = np.random.default_rng(0)
-    at_random = [rng.permutation(32)[:4].tolist() for _ in orders]
-    assert mean_chance(orders) > mean_chance(at_random)
+    at_random = [mean_chance([rng.permutation(32)[:4].tolist() for _ in orders]) for _ in range(4)]
+    assert mean_chance(orders) > np.mean(at_random)
 
 
 def test_the_sandbox_changes_what_it_says():

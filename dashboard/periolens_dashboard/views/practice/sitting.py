@@ -9,7 +9,7 @@ from periolens.teaching.files import LARGEST_FILE_MB, LONGEST_NAME, Reader, Resu
 from periolens.teaching.links import PARAMETER, open_token, token_in, token_of
 from periolens.teaching.practice import Response, marks_of
 from periolens.teaching.sets import CaseSet
-from periolens_dashboard.learning.layout import chart_and_panel, chart_title, setting
+from periolens_dashboard.learning.layout import chart_and_panel, chart_title
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.views.practice.progress import score_text, show_progress
@@ -20,13 +20,13 @@ _SLOT = "practice:sitting"
 
 @dataclass
 class Sitting:
-    """`turn` is None once the last case is done."""
+    """`turn` is None once the last case is done, and `student` until the file is asked for."""
 
     case_set: CaseSet
     turn: Turn | None
     responses: list[Response] = field(default_factory=list)
     name: str = field(default_factory=lambda: uuid4().hex)
-    student: str = ""
+    student: str | None = None
 
     def record(self, response: Response) -> None:
         self.responses.append(response)
@@ -38,7 +38,7 @@ class Sitting:
         self.turn = Turn(left[0]) if left else None
 
     def file(self) -> str:
-        results = Results(self.student.strip(), self.name, tuple(self.responses))
+        results = Results(self.student or "", self.name, tuple(self.responses))
         return TeachingFile(self.case_set, results=results).to_json()
 
 
@@ -126,10 +126,13 @@ def _show_end(sitting: Sitting) -> None:
 
 def _hand_in(sitting: Sitting) -> None:
     if sitting.responses:
-        st.markdown("Hand this file to your lecturer. Your answers are kept nowhere else.")
-        sitting.student = st.text_input(
-            "Your name (optional)", max_chars=LONGEST_NAME, live=True, **setting("practice:student")
-        )
-        name = f"results-{sitting.case_set.code}-{sitting.name[:6]}.json"
-        download("Download my results", sitting.file, name, key="practice:results")
+        # A form, because a download straight after typing could leave without the name.
+        with st.form("practice:hand-in", border=False):
+            name = st.text_input("Your name (optional)", max_chars=LONGEST_NAME)
+            if st.form_submit_button("Make my results file"):
+                sitting.student = name.strip()
+    if sitting.student is not None:
+        st.markdown("Give this file to your lecturer. Your answers are kept nowhere else.")
+        file_name = f"results-{sitting.case_set.code}-{sitting.name[:6]}.json"
+        download("Download my results", sitting.file, file_name, key="practice:results")
     st.button("Leave the set", on_click=_leave, type="tertiary")
