@@ -42,16 +42,20 @@ st.text(f"Run {st.session_state['runs']}.")
 """
 
 
-def empty_rerun_s(page: Page, folder: Path) -> float:
-    """From a click to new text, in an app that does nothing else."""
+def empty_server(folder: Path) -> Server:
     (folder / "empty.py").write_text(EMPTY_APP)
     server = Server(folder)
     server.command = [sys.executable, "-m", "streamlit", "run", "empty.py"]
     server.command += [f"--server.port={server.port}", "--server.address=127.0.0.1"]
     server.command += ["--server.headless=true", "--browser.gatherUsageStats=false"]
     server.command += ["--runner.postScriptGC=false", "--server.fileWatcherType=none"]
+    return server
+
+
+def empty_rerun_s(page: Page, folder: Path) -> float:
+    """From a click to new text, in an app that does nothing else."""
     times = []
-    with server:
+    with empty_server(folder) as server:
         page.goto(server.url)
         for turn in range(1, TURNS + 1):
             expect(page.get_by_text(f"Run {turn - 1}.")).to_be_visible()

@@ -1,0 +1,85 @@
+"""The first chart, and a click on each page, in a real browser beside an empty Streamlit app."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser, Page
+
+from benchmarks.bench_chart import TIME_PAINTS, empty_rerun_s, empty_server
+from benchmarks.timing import Comparison
+from tests.browser.charting import button, open_chart
+from tests.browser.harness import Server, chromium, new_page, settle
+
+# Each page's two controls are clicked in turn.
+CLICKS = {
+    "summary": ("Why this class", "Summary"),
+    "prognosis": ("Explore the tree", "This patient"),
+    "diagnosis": ("Half mouth", "CPI teeth"),
+    "classes": ("One class", "One index"),
+    "lesson": ("Next step", "Back"),
+    "budget": ("New mouth", "New mouth"),
+    "sandbox": ("Type on the chart", "Type on the chart"),
+    "lecturer": ("Results", "Make a set"),
+    "cohort": ("Tables", "Class shares"),
+    "trees": ("Groups", "Tree"),
+    "counts": ("Does it fit?", "Four effects"),
+}
+# The answer is there once the script has run and the next frame is painted.
+AWAIT_RERUN = """app => {
+  window.shown = new Promise((done) => {
+    const observer = new MutationObserver(() => {
+      if (app.dataset.testScriptState !== "notRunning") return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - lastInput)));
+    });
+    observer.observe(app, { attributeFilter: ["data-test-script-state"] });
+  });
+}"""
+
+
+def start_s(browser: Browser, server: Server, text: str) -> float:
+    """From starting the server to seeing the text, in a browser with an empty cache."""
+    page = new_page(browser)
+    begun = time.perf_counter()
+    with server:
+        page.goto(server.url, wait_until="commit")
+        page.get_by_text(text, exact=True).wait_for()
+        took = time.perf_counter() - begun
+    page.close()
+    return took
+
+
+def click_s(page: Page, controls: tuple[str, str]) -> float:
+    """The slower control's median, after a first round that loads the page's libraries."""
+    times: list[list[float]] = [[], []]
+    for turn in range(8):
+        page.get_by_test_id("stApp").evaluate(AWAIT_RERUN)
+        page.get_by_text(controls[turn % 2], exact=True).locator("visible=true").first.click()
+        times[turn % 2].append(page.evaluate("shown") / 1000)
+        page.wait_for_timeout(300)
+    return max(median(each[1:]) for each in times)
+
+
+def comparisons() -> Iterator[Comparison]:
+    with TemporaryDirectory() as name, chromium() as browser:
+        folder = Path(name)
+        ours = median(start_s(browser, Server(folder), "Palatal") for _ in range(3))
+        empty = median(start_s(browser, empty_server(folder), "Run 0.") for _ in range(3))
+        yield Comparison("Start to first chart", ours, "An empty Streamlit app", empty, 1 / 1.5)
+
+        page = new_page(browser)
+        page.add_init_script(TIME_PAINTS)
+        empty = empty_rerun_s(page, folder)
+        with Server(folder) as server:
+            open_chart(page, server)
+            button(page, "PPC-E Posterior Disease").click()
+            page.get_by_test_id("ppc-name").get_by_text("Posterior Disease").wait_for()
+            for path, controls in CLICKS.items():
+                settle(page)
+                page.goto(f"{server.url}/{path}")
+                settle(page)
+                ours = click_s(page, controls)
+                yield Comparison(f"A click on /{path}", ours, "An empty rerun", empty, 1 / 3)
