@@ -13,6 +13,7 @@ export class Keyboard {
     this.#listen("keydown", (event, isInside) => this.#keyDown(event, isInside));
     this.#listen("pointerdown", (_, isInside) => (isInside ? (this.isEngaged = true) : this.#disengage()));
     root.addEventListener("focusin", () => (this.isEngaged = true));
+    root.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !root.contains(relatedTarget) && this.#disengage());
   }
 
   // Kept on the element, so that the chart shows whether a key would reach it.

@@ -17,6 +17,7 @@ export class Strip {
     this.side = side;
     this.rootsUp = (arch === "upper") === (side === "buccal");
     this.svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+    this.svg.ariaHidden = "true";
     this.svg.innerHTML = "<g></g><g></g><g></g>";
     new ResizeObserver(([{ contentRect }]) => {
       this.#size = contentRect;
