@@ -31,7 +31,8 @@ def install(*, for_tests: bool) -> None:
         venv.create(TOOLS.parent, with_pip=True)
         call(TOOLS / "python", "-m", "pip", "install", "--quiet", "uv>=0.14,<0.15")
     groups = [] if for_tests else ["--no-dev", "--inexact"]
-    call(TOOLS / "uv", "sync", "--quiet", "--frozen", "--python", sys.executable, *groups)
+    options = ["--quiet", "--frozen", "--compile-bytecode", "--python", sys.executable]
+    call(TOOLS / "uv", "sync", *options, *groups)
 
 
 def is_root_on_debian() -> bool:

@@ -32,6 +32,11 @@ def drop_job(key: str) -> None:
     st.session_state.pop(f"job:{key}", None)
 
 
+def has_job(key: str) -> bool:
+    """Whether a job is running or has ended, and has not been dropped."""
+    return f"job:{key}" in st.session_state
+
+
 def job_result(key: str) -> Any:
     """The job's result, or None if there is none yet. While it runs, this draws its progress."""
     job = st.session_state.get(f"job:{key}")

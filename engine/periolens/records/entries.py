@@ -9,8 +9,6 @@ from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.records.codec import Encoded, decode
 
-KINDS = ("baseline", "re-evaluation", "maintenance")
-
 
 class ConflictError(InputError):
     """The visit was changed or signed after the editor opened it."""

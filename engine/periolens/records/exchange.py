@@ -10,18 +10,17 @@ from uuid import uuid4
 import numpy as np
 import sqlalchemy as sa
 
+from periolens.clinical.visit_kinds import BASELINE, KIND_COLUMN, KINDS, MAINTENANCE
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.progress import Progress, silent
 from periolens.records.access import ALL_PATIENTS, insert_access, log_access
 from periolens.records.codec import Encoded, decode, encode
 from periolens.records.database import Records, transaction
-from periolens.records.entries import KINDS, Patient, Visit
+from periolens.records.entries import Patient, Visit
 from periolens.records.patients import insert_patient, read_patient, with_chart_number
 from periolens.records.schema import patients
 from periolens.records.visits import insert_visit, read_visits
-
-KIND_COLUMN = "visit_kind"
 
 
 @dataclass
@@ -120,7 +119,7 @@ def _findings(chart: Encoded) -> tuple[Any, ...]:
 
 def _kind(details: dict[str, Any], *, is_first: bool) -> str:
     said = [str(details.get(column, "")).casefold() for column in (KIND_COLUMN, "visit")]
-    return next((kind for kind in said if kind in KINDS), "baseline" if is_first else "maintenance")
+    return next((kind for kind in said if kind in KINDS), BASELINE if is_first else MAINTENANCE)
 
 
 def _keys(visits: list[Visit]) -> Iterator[tuple[dt.date, str]]:

@@ -7,13 +7,13 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
+from periolens.clinical.visit_kinds import KINDS
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.records.access import insert_access
 from periolens.records.codec import encode
 from periolens.records.database import Records, now, transaction
 from periolens.records.entries import (
-    KINDS,
     ConflictError,
     DeletedError,
     Editor,

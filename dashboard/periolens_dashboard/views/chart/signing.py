@@ -24,6 +24,7 @@ def _sign(visit: Visit) -> None:
     """`visit` is as it was when Sign was clicked, and that click carried the last digit."""
     from periolens.assessment.summary import summarise
     from periolens.records.visits import sign_visit
+    from periolens_dashboard.prognosis_state import tree_in_use
 
     if state.open_exam() is None:
         st.info("Nothing has been charted yet.")
@@ -32,7 +33,12 @@ def _sign(visit: Visit) -> None:
     earlier = visits[: [each.id for each in visits].index(visit.id)]
     person, tooth = state.models()
     results = summarise(
-        visit, earlier, numbering=state.numbering(), model=person, tooth_model=tooth
+        visit,
+        earlier,
+        numbering=state.numbering(),
+        model=person,
+        tooth_model=tooth,
+        tree=tree_in_use(),
     )
     st.markdown(plain(f"{visit.patient.title}, {visit.kind} of {visit.date}"))
     st.markdown(

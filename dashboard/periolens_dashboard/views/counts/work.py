@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from periolens_dashboard.ui.jobs import job_result, start_job
+from periolens_dashboard.ui.jobs import has_job, job_result, start_job
 
 
 def latest(
@@ -23,9 +23,7 @@ def latest(
         start_job(key, work)
     result = job_result(key)
     # After Cancel nothing else would start the same settings again.
-    if f"job:{key}" not in st.session_state and st.button(
-        "Start again", key=f"{key}:again", type="tertiary"
-    ):
+    if not has_job(key) and st.button("Start again", key=f"{key}:again", type="tertiary"):
         start_job(key, work)
         st.rerun()
     return result

@@ -127,10 +127,10 @@ def _answers(
     else:
         verdict = "Agrees with" if call == full.argmax() else "**Differs from**"
         said = f"Probability {percent(partial[call])}. {verdict} the full chart."
-        _card(part, "From this part", _title(model, call), said)
+        _card(part, "From this part", model.titles[call], said)
     said = f"Probability {percent(full.max())}. CDC/AAP: **{plain(chart.cdc_aap)}**."
     label = "From the full chart" + " (provisional)" * bool(chart.provisional)
-    _card(whole, label, _title(model, int(full.argmax())), said)
+    _card(whole, label, model.titles[full.argmax()], said)
     mouths = "simulated" if measured.simulated_because else "NHANES"
     confirmed = measured.confirmed[call]
     said = f"When it says {plain(model.letters[call])}, the full exam agrees in {confirmed:.0%}."
@@ -149,10 +149,6 @@ def _card(column: st.delta_generator.DeltaGenerator, label: str, answer: str, no
         st.caption(label)
         st.subheader(plain(answer), anchor=False)
         st.markdown(note)
-
-
-def _title(model: PersonModel, k: int) -> str:
-    return f"PPC-{model.letters[k]} {model.class_names[k]}"
 
 
 def _next(known: np.ndarray, model: PersonModel, measured: Agreement) -> None:
@@ -191,7 +187,7 @@ def _details(exam: Exams, model: PersonModel, protocol: Protocol, measured: Agre
         )
         text_table(
             {
-                "Class": [_title(model, k) for k in range(len(model.letters))],
+                "Class": model.titles,
                 "Mouths, by the full exam": [f"{n:,}" for n in measured.counts.sum(axis=1)],
                 "Found by this protocol": [or_dash(share, ".0%") for share in measured.found],
                 "Its calls that are right": [or_dash(share, ".0%") for share in measured.confirmed],

@@ -4,7 +4,8 @@ import datetime as dt
 
 import streamlit as st
 
-from periolens.records.entries import KINDS, Patient
+from periolens.clinical.visit_kinds import KINDS
+from periolens.records.entries import Patient
 from periolens.records.limits import SEXES
 from periolens.records.patients import EARLIEST_DATE
 
