@@ -116,7 +116,7 @@ def read_parquet(file: File, progress: Progress) -> Grid:
                 raise InputError(f"{file.name} is over the limit of {MAX_CELLS:,} cells. Split it.")
             grid = build_grid(file.name, names, batches(table, names), 1)
             return _with_range_index(grid, table.schema_arrow.pandas_metadata or {})
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
             raise damaged(file.name, error) from error
 
 

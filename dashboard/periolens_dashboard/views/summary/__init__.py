@@ -77,4 +77,5 @@ def _print(shown: Shown) -> None:
         except InputError as error:
             st.error(plain(error))
         else:
-            download("Download PDF", lambda: pdf, "periodontal-chart.pdf", key="visit_pdf")
+            make = state.logged_export(lambda: pdf)
+            download("Download PDF", make, "periodontal-chart.pdf", key="visit_pdf")
