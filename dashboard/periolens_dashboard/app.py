@@ -3,10 +3,12 @@
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 
 import streamlit as st
 
 from periolens_dashboard import state
+from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.departures import note_visitor
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 
@@ -42,7 +44,7 @@ def show_view(name: str) -> None:
 
 
 st.set_page_config(page_title="Periolens", layout="wide")
-st.html("<style>.stMainBlockContainer { padding: 4rem 1.25rem 1rem }</style>")
+st.html(Path(__file__).with_name("app.css"))
 note_visitor()
 # Only a server with a login has this. Streamlit leaves it false if the browser's token is stale.
 if st.user.get("is_logged_in") is False:
@@ -57,7 +59,10 @@ navigation = {
     ]
     for group, pages in PAGES.items()
 }
-st.navigation(navigation, position="top").run()
+page = st.navigation(navigation, position="top")
+st.set_page_config(page_title=f"{page.title} · Periolens")
+keep_chart()
+page.run()
 st.caption(
     "Decision support, not a certified medical device. "
     "The class parameters are a reconstruction from published tables."

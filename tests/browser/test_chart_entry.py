@@ -97,6 +97,7 @@ def test_keys(page, server):
     assert readings(page) == {(1, "db"): 4, (1, "b"): 5, (1, "mb"): 3}
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(page.get_by_label("Profile class")).to_contain_text("Say which teeth are there")
+    expect(page.locator(".chart .badge:not(:empty)")).to_contain_text("?")
 
     page.keyboard.type("++5")
     expect(page.locator(".message")).to_contain_text("Tooth 2 DB: 25 was not entered")

@@ -107,6 +107,22 @@ def test_reload_page_change_and_switch_of_patient_mid_typing(page, server):
     assert first.title not in server.log.read_text()
 
 
+def test_a_reload_on_another_page_keeps_the_open_chart_and_numbering(page, server):
+    open_chart(page, server)
+    button(page, "View").click()
+    button(page, "FDI").click()
+    go_to(page, "Prognosis")
+    button(page, "Open a simulated patient").click()
+    expect(cell(page, "numbers", 3)).to_have_text("16")
+    settle(page)
+
+    page.goto(f"{server.url}/diagnosis")
+    expect(page.get_by_role("heading", name="PPC-G Severe Disease").first).to_be_visible()
+    settle(page)
+    page.get_by_text("The teeth that are examined").click()
+    expect(cell(page, "numbers", 3)).to_have_text("16")
+
+
 def test_a_slow_server_and_a_closed_tab(tabs, server):
     first, second = Chart(server), Chart(server)
     page = tabs()

@@ -21,7 +21,6 @@ PAGE = "from periolens_dashboard.views.prognosis import show; show()"
 @pytest.fixture(autouse=True)
 def without_the_widget(monkeypatch):
     """AppTest cannot run a component; the browser tests click the real one."""
-    monkeypatch.setattr("periolens_dashboard.views.prognosis.keep_chart", lambda: None)
     monkeypatch.setattr(
         "periolens_dashboard.views.prognosis.patient.show_chart", lambda *_, **__: None
     )

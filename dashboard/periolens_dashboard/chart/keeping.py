@@ -37,7 +37,7 @@ class Held:
 
 
 def keep_chart() -> None:
-    """Call once in a run, before anything reads the open chart."""
+    """Called once in a run, before any page."""
     st.html(_UNSEEN)
     # One box, always there: a message must not move what follows, or the chart would be remounted.
     box = st.container(key=f"{_KEY}-box")
@@ -67,7 +67,7 @@ def _to_remember(chart: OpenChart) -> dict[str, Any]:
 
 
 def held_drafts() -> list[Held]:
-    held: list[Held] = st.session_state["held_drafts"]
+    held: list[Held] = st.session_state.setdefault("held_drafts", [])
     return held
 
 

@@ -13,7 +13,7 @@ export class Keyboard {
     this.#listen("keydown", (event, isInside) => this.#keyDown(event, isInside));
     this.#listen("pointerdown", (_, isInside) => (isInside ? (this.isEngaged = true) : this.#disengage()));
     root.addEventListener("focusin", () => (this.isEngaged = true));
-    root.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !root.contains(relatedTarget) && this.#disengage());
+    root.addEventListener("focusout", (event) => this.#focusMoves(event.relatedTarget));
   }
 
   // Kept on the element, so that the chart shows whether a key would reach it.
@@ -23,6 +23,11 @@ export class Keyboard {
   engage() {
     this.isEngaged = true;
     this.root.focus({ preventScroll: true });
+  }
+
+  // Streamlit's notice of a lost connection takes the focus unasked. Typing must go on behind it.
+  #focusMoves(to) {
+    if (to && !this.root.contains(to) && !to.closest("[role=dialog]")) this.#disengage();
   }
 
   #disengage() {

@@ -1,13 +1,15 @@
 """The Chart page: the chart, and its class beside it."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from periolens.assessment.headline import Headline, headline
+from periolens.exam import Exams
 from periolens.records.entries import Visit
 from periolens_dashboard import state
-from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
 from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.class_panel import show_class_panel
@@ -19,15 +21,14 @@ HABITS = ("smoking", "cigarettes_per_day", "diabetes")
 
 # On a tablet held upright the panel goes under the chart, which needs the width.
 STYLE = """<style>
-div:has(> .st-key-chart-column) { flex: 1 1 680px; min-width: 0 }
-div:has(> .st-key-class-column) { flex: 0 0 clamp(300px, 20vw, 400px) }
+div:has(> .st-key-chart-column) { flex: 999 1 680px; min-width: 0 }
+div:has(> .st-key-class-column) { flex: 1 0 clamp(300px, 20vw, 400px) }
 div:has(> .st-key-unsaved):not(:has(.stAlert)) { display: none }
 .st-key-examples button > div { justify-content: left }
 </style>"""
 
 
 def show() -> None:
-    keep_chart()
     st.html(STYLE)
     with st.container(key="unsaved"):
         show_unsaved()
@@ -51,7 +52,7 @@ def show() -> None:
         show_chart(
             chart.exam,
             key="open",
-            badges=_badges(said),
+            badges=_badges(chart.exam, said),
             badge_label="TPC",
             editable=not is_signed,
             extras=_extras(chart),
@@ -76,13 +77,22 @@ def _actions(chart: OpenChart) -> None:
         save_to_patient()
 
 
-def _badges(said: Headline) -> dict[int, Badge]:
+def _badges(exam: Exams, said: Headline) -> dict[int, Badge]:
     names = {entry.letter: entry.name for entry in said.tpc_mix}
+    sites_probed = (~np.isnan(exam.pd_mm[0])).sum(axis=-1)
     return {
-        tooth: class_badge(letter, f"TPC-{letter} {names[letter]}")
+        tooth: _badge(letter, names[letter], sites_probed[tooth])
         for tooth, letter in enumerate(said.tpc)
         if letter
     }
+
+
+def _badge(letter: str, name: str, sites_probed: int) -> Badge:
+    """A half-probed tooth must not pass for a healthy one."""
+    badge = class_badge(letter, f"TPC-{letter} {name}")
+    if sites_probed == 6:
+        return badge
+    return replace(badge, text=f"{letter}?", title=f"{badge.title}, from {sites_probed} of 6 sites")
 
 
 def _extras(chart: OpenChart) -> dict[str, Any]:

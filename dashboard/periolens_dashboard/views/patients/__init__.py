@@ -8,7 +8,6 @@ from periolens.records.entries import DeletedError, Patient
 from periolens.records.patients import find_patients, get_patient
 from periolens.records.visits import has_visits
 from periolens_dashboard import state
-from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.patients import dialogs
 from periolens_dashboard.views.patients.record import export_button, show_record
@@ -23,7 +22,6 @@ def show() -> None:
     if not state.keeps_records():
         st.info("This server keeps no patient records. Charts last as long as their browser tab.")
         return
-    keep_chart()
     st.html(STYLE)
     left, right = st.columns([1, 2], gap="large")
     with left:

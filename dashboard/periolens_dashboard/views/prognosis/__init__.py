@@ -5,7 +5,6 @@ import streamlit as st
 from periolens.prognosis.published import PUBLISHED
 from periolens.trees.storage import tree_from_json
 from periolens.trees.tree import Tree
-from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.prognosis_state import tree_in_use, use_tree
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.views.prognosis.explorer import show_explorer
@@ -13,7 +12,6 @@ from periolens_dashboard.views.prognosis.patient import show_patient
 
 
 def show() -> None:
-    keep_chart()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Prognosis", anchor=False)
         if tree_in_use() is not PUBLISHED:

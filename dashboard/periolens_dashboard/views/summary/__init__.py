@@ -6,7 +6,6 @@ from periolens.assessment.note import visit_note
 from periolens.errors import InputError
 from periolens.profiles.simulate import example_patients
 from periolens_dashboard import state
-from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.summary import additions, cards, history, overview, why
@@ -23,7 +22,6 @@ _TABS = {
 
 
 def show() -> None:
-    keep_chart()
     if state.open_exam() is None:
         st.subheader("Visit summary", anchor=False)
         st.write(
