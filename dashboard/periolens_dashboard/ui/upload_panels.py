@@ -38,7 +38,10 @@ def _keep_answer(reading: Reading, option: str, key: str) -> None:
 
 
 def show_bad_rows(reading: Reading, error: BadRowsError) -> None:
-    st.error(f"Nothing was read. Correct {counted(error.count, 'fault')} and upload again.")
+    st.error(
+        f"Nothing was read. Correct {counted(error.count, 'fault')}, "
+        "remove the old file above, and upload again."
+    )
     _list_rows(error.rows)
     with st.container(horizontal=True):
         if error.codes:
