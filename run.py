@@ -55,11 +55,11 @@ def install_postgresql() -> None:
 
 
 def install_browser() -> None:
-    if shutil.which("chromium") or shutil.which("google-chrome"):
+    if shutil.which("chromium-headless-shell"):
         return
     if is_root_on_debian():
-        install_from_debian("chromium")
-    else:
+        install_from_debian("chromium-headless-shell")
+    elif not (shutil.which("chromium") or shutil.which("google-chrome")):
         call(INSTALLED / "playwright", "install", "chromium")
 
 
@@ -68,6 +68,8 @@ def main(arguments: list[str]) -> None:
         install(for_tests=True)
         install_browser()
         install_postgresql()
+        # Two test processes already fill a small machine.
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
         call(INSTALLED / "pytest", "--numprocesses=2", "--dist=loadfile", *arguments[1:])
     else:
         install(for_tests=False)

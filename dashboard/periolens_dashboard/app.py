@@ -2,7 +2,6 @@
 
 from functools import partial
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import streamlit as st
@@ -12,6 +11,7 @@ from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.departures import note_visitor
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 
+LOGO = Path(__file__).with_name("logo.svg").read_text("utf-8")
 PAGES = {
     "Clinic": {
         "chart": "Chart",
@@ -43,7 +43,8 @@ def show_view(name: str) -> None:
         import_module(f"periolens_dashboard.views.{name}").show()
 
 
-st.set_page_config(page_title="Periolens", layout="wide")
+st.set_page_config(page_title="Periolens", page_icon=LOGO, layout="wide")
+st.logo(LOGO)
 st.html(Path(__file__).with_name("app.css"))
 note_visitor()
 # Only a server with a login has this. Streamlit leaves it false if the browser's token is stale.
@@ -54,7 +55,6 @@ navigation = {
     group: [
         st.Page(partial(show_view, name), title=title, url_path=name)
         for name, title in pages.items()
-        if find_spec(f"periolens_dashboard.views.{name}")
         if name != "patients" or state.keeps_records()
     ]
     for group, pages in PAGES.items()

@@ -12,6 +12,8 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 PERIOLENS = shutil.which("periolens", path=Path(sys.executable).parent)
+# The headless shell opens a page at a fraction of the whole browser's cost.
+BROWSERS = ("chromium-headless-shell", "chromium", "google-chrome")
 PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -66,7 +68,7 @@ class Server:
 @contextmanager
 def chromium():
     """The system's Chromium or Chrome if there is one on PATH, else Playwright's own."""
-    found = shutil.which("chromium") or shutil.which("google-chrome")
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found, args=["--disable-quic"])
 

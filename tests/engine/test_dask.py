@@ -1,5 +1,8 @@
 """A Dask cluster takes the restarts, bootstraps and folds through joblib, with the same results."""
 
+import sys
+from types import ModuleType
+
 import numpy as np
 import pytest
 from joblib import parallel_config
@@ -26,6 +29,8 @@ def client():
 
     here = "127.0.0.1:0"
     addresses = {"host": "127.0.0.1", "dashboard_address": here, "worker_dashboard_address": here}
+    # Streamlit's AppTest leaves its script as __main__, which a new worker would run.
+    sys.modules["__main__"] = ModuleType("__main__")
     with (
         LocalCluster(n_workers=1, threads_per_worker=2, **addresses) as cluster,
         Client(cluster) as client,
