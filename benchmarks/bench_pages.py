@@ -20,22 +20,23 @@ CLICKS = {
     "diagnosis": ("Half mouth", "CPI teeth"),
     "classes": ("One class", "One index"),
     "lesson": ("Next step", "Back"),
-    "budget": ("New mouth", "New mouth"),
+    "budget": ("Count the teeth (2)", "New mouth"),
     "sandbox": ("Type on the chart", "Type on the chart"),
     "lecturer": ("Results", "Make a set"),
     "cohort": ("Tables", "Class shares"),
     "trees": ("Groups", "Tree"),
     "counts": ("Does it fit?", "Four effects"),
 }
-# The answer is there once the script has run and the next frame is painted.
-AWAIT_RERUN = """app => {
+# The answer is there at the last change of the page's content before it falls still.
+AWAIT_STILL = """main => {
   window.shown = new Promise((done) => {
+    let timer = setTimeout(done, 10000, NaN);
     const observer = new MutationObserver(() => {
-      if (app.dataset.testScriptState !== "notRunning") return;
-      observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => done(performance.now() - lastInput)));
+      const took = performance.now() - lastInput;
+      clearTimeout(timer);
+      timer = setTimeout(() => (observer.disconnect(), done(took)), 600);
     });
-    observer.observe(app, { attributeFilter: ["data-test-script-state"] });
+    observer.observe(main, { subtree: true, childList: true, characterData: true });
   });
 }"""
 
@@ -56,10 +57,10 @@ def click_s(page: Page, controls: tuple[str, str]) -> float:
     """The slower control's median, after a first round that loads the page's libraries."""
     times: list[list[float]] = [[], []]
     for turn in range(8):
-        page.get_by_test_id("stApp").evaluate(AWAIT_RERUN)
+        page.get_by_test_id("stMainBlockContainer").evaluate(AWAIT_STILL)
         page.get_by_text(controls[turn % 2], exact=True).locator("visible=true").first.click()
         times[turn % 2].append(page.evaluate("shown") / 1000)
-        page.wait_for_timeout(300)
+        settle(page)
     return max(median(each[1:]) for each in times)
 
 
