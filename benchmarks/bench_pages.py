@@ -56,7 +56,7 @@ def start_s(browser: Browser, server: Server, text: str) -> float:
 def click_s(page: Page, controls: tuple[str, str]) -> float:
     """The slower control's median, after a first round that loads the page's libraries."""
     times: list[list[float]] = [[], []]
-    for turn in range(8):
+    for turn in range(6):
         page.get_by_test_id("stMainBlockContainer").evaluate(AWAIT_STILL)
         page.get_by_text(controls[turn % 2], exact=True).locator("visible=true").first.click()
         times[turn % 2].append(page.evaluate("shown") / 1000)
@@ -82,5 +82,6 @@ def comparisons() -> Iterator[Comparison]:
                 settle(page)
                 page.goto(f"{server.url}/{path}")
                 settle(page)
+                page.wait_for_timeout(1000)  # A fresh load runs again, to bring back the chart.
                 ours = click_s(page, controls)
                 yield Comparison(f"A click on /{path}", ours, "An empty rerun", empty, 1 / 3)

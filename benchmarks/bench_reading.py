@@ -34,9 +34,9 @@ def timed(*command, repeats):
 
 
 def beside_pandas(file, columns):
-    ours = timed(PERIOLENS, "score", file, repeats=2)
+    ours = timed(PERIOLENS, "score", file, repeats=3)
     read = "import pandas, sys; pandas.read_csv(sys.argv[1])"
-    peer = timed(sys.executable, "-c", read, file, repeats=2)
+    peer = timed(sys.executable, "-c", read, file, repeats=3)
     job = f"`periolens score`, 100,000 exams, {columns}"
     size = f"{file.stat().st_size / 1e6:.0f} MB of CSV"
     return Comparison(job, ours, "`pandas.read_csv` alone", peer, 1 / 1.25, size)

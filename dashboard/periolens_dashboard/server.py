@@ -8,7 +8,6 @@ import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +35,6 @@ def serve(audience: Audience, *, port: int | None, open_browser: bool, reconnect
         sys.stderr.write(f"Periolens is at {url}. Press Ctrl+C to stop it.\n")
         if open_browser and audience.is_private:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        # The engine loads while the browser fetches Streamlit, and not after it.
-        threading.Thread(target=import_module, args=("periolens.assessment.headline",)).start()
         clearing = asyncio.create_task(clear_up_after_visitors(reconnect_s))
         yield
         clearing.cancel()

@@ -18,6 +18,7 @@ def test_heatmaps_say_what_is_not_measured_on_the_page_and_in_exports(server, pa
     page.get_by_text("One class", exact=True).click()
     figure = page.locator(".js-plotly-plot")
     expect(figure).to_contain_text("pattern along the arch")
+    settle(page)
 
     table = pd.read_csv(saved(page, page.get_by_role("button", name="Data as CSV")).path())
     assert len(table) == 7 * 32
@@ -33,6 +34,7 @@ def test_heatmaps_say_what_is_not_measured_on_the_page_and_in_exports(server, pa
     page.wait_for_function(
         "document.querySelector('.js-plotly-plot')._context.toImageButtonOptions.format == 'svg'"
     )
+    settle(page)
     figure.hover()
     image = saved(page, camera).path().read_text("utf-8")
     assert "pattern along the arch" in image
@@ -45,6 +47,7 @@ def test_heatmaps_say_what_is_not_measured_on_the_page_and_in_exports(server, pa
 )
 def test_other_views(server, page, control, shown):
     page.goto(f"{server.url}/classes")
+    settle(page)
     page.get_by_text(control, exact=True).click()
     expect(page.locator(".js-plotly-plot").first).to_contain_text(shown)
     settle(page)

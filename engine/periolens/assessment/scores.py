@@ -27,7 +27,7 @@ from periolens.profiles.model import (
 )
 from periolens.progress import Progress, silent
 
-_BLOCK_SIZE = 1024
+_BLOCK_SIZE = 4096
 
 
 @dataclass(frozen=True, eq=False, repr=False)
