@@ -38,6 +38,9 @@ KEY = (
 _ROW = 3.0
 _SITE = CELL / 3
 _SHADE = "#d4d4d4"
+# From the top down, as on the screen: the tongue sides face each other.
+_UPPER_SIDES = (("b", "Buccal", -1), ("l", "Palatal", 1))
+_LOWER_SIDES = (("l", "Lingual", -1), ("b", "Buccal", 1))
 _STATUS_WORDS = {status: status.name.lower() for status in Status} | {
     Status.PRESENT: "",
     Status.UNEXAMINED: "not seen",
@@ -61,14 +64,14 @@ def chart_svg(exam: Exams, numbering: Numbering, more_rows: Mapping[str, Sequenc
     parts: list[str] = []
     top = 0.0
     for arch in (UPPER_ARCH, LOWER_ARCH):
-        start, inner = top, "Palatal" if arch is UPPER_ARCH else "Lingual"
+        start, sides = top, _UPPER_SIDES if arch is UPPER_ARCH else _LOWER_SIDES
         parts += _numbers(arch, numbering, top)
         top += _ROW + 0.6
         for label, row in tooth_rows.items():
             cells = [text(centre(c), top + _ROW / 2, row[t], 2.2) for c, t in enumerate(arch)]
             parts += [_label(label, top), *cells]
             top += _ROW
-        for side, name, apex in (("b", "Buccal", -1), ("l", inner, 1)):
+        for side, name, apex in sides:
             rows_top = top if apex < 0 else top + STRIP_HEIGHT
             strip_top = top + len(site_rows) * _ROW if apex < 0 else top
             parts += _side(arch, side, list(site_rows.items())[::apex], rows_top)

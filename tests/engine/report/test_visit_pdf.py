@@ -118,7 +118,7 @@ def test_sites_are_drawn_in_mouth_order_and_blanks_stay_blank():
     rows = texts_by_row(chart_svg(exam, "fdi", {}))
     assert rows[0][:3] == ["Upper", "18", "17"]
     depths = ["".join(row[1:]) for row in rows if row[0] == "Depth"]
-    assert depths == ["321123", "654456", "123", "456"]
+    assert depths == ["321123", "654456", "456", "123"]
     assert not {"Recession", "Attachment loss", "Bleeding"} & {row[0] for row in rows}
 
 
