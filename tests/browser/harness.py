@@ -84,3 +84,22 @@ def settle(page):
     expect(page.get_by_text("not a certified medical device")).to_be_attached()
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     expect(page.get_by_test_id("stException")).to_have_count(0, timeout=1)
+
+
+def see(page, text):
+    """Wait until the text is in view and the script has run to its end."""
+    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
+    settle(page)
+
+
+def open_tab(page, name, shows=None):
+    page.get_by_role("tab", name=name, exact=True).click()
+    if shows is not None:
+        see(page, shows)
+
+
+def downloaded(page, control):
+    """Click a control, and return the download that it starts."""
+    with page.expect_download() as started:
+        control.click()
+    return started.value
