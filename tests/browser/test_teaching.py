@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from periolens.teaching.links import open_token, token_in
 from tests.browser.charting import button, cell, readings
-from tests.browser.harness import Server, settle
+from tests.browser.harness import Server, downloaded, open_tab, see, settle
 
 CLINIC = Path(__file__).parents[2] / "assets/examples/clinic.csv"
 
@@ -22,18 +22,13 @@ def school(tmp_path_factory):
         assert not list(running.home.glob("data/*"))
 
 
-def says(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
-    settle(page)
-
-
 def click(page, text):
     page.get_by_text(text, exact=True).click()
     settle(page)
 
 
-def pick(page, label, option, position=0):
-    page.get_by_role("combobox", name=label).nth(position).click()
+def pick(page, label, option):
+    page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).click()
     settle(page)
 
@@ -48,9 +43,7 @@ def depths(page):
 
 
 def saved(page, name):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return Path(download.value.path()).read_bytes()
+    return downloaded(page, button(page, name)).path().read_bytes()
 
 
 def upload(page, **files):
@@ -60,64 +53,59 @@ def upload(page, **files):
     page.locator("input[type=file]").set_input_files(payloads)
 
 
-def open_tab(page, name, shows):
-    page.get_by_role("tab", name=name).click()
-    says(page, shows)
-
-
 def test_the_lesson_from_first_step_to_last(school, page):
     def go_on(shows):
         button(page, "Next step").click()
-        says(page, shows)
+        see(page, shows)
 
     page.goto(f"{school.url}/lesson")
     found = depths(page)
     tooth(page, max(found, key=found.get)[0]).click()
-    says(page, re.compile(f"Right. Tooth .* is {max(found.values())} mm deep"))
+    see(page, re.compile(f"Right. Tooth .* is {max(found.values())} mm deep"))
 
     go_on("224 in all")
     click(page, "Tooth present")
-    says(page, "Only a natural tooth counts")
+    see(page, "Only a natural tooth counts")
     page.locator(".numbers .column.absent").first.click()
-    says(page, "Not yet.")
+    see(page, "Not yet.")
     page.locator(".numbers .column:not(.absent)").first.click()
-    says(page, "now marked")
+    see(page, "now marked")
 
     go_on("most often confused with")
     page.get_by_role("radio", name="F", exact=True).click()
-    says(page, "which index speaks most against D?")
+    see(page, "which index speaks most against D?")
     click(page, "Teeth")
-    says(page, re.compile(r"This mouth has \d+ teeth missing"))
+    see(page, re.compile(r"This mouth has \d+ teeth missing"))
     click(page, "Heatmap")
-    says(page, "pattern along the arch assumed")
+    see(page, "pattern along the arch assumed")
 
     go_on("Click a tooth of class E.")
     page.locator(".numbers .column:not(.absent)").first.click()
-    says(page, re.compile(r"Tooth \d+ is TPC-"))
+    see(page, re.compile(r"Tooth \d+ is TPC-"))
 
     go_on("Moderate (2,799)")
     click(page, "One in three")
-    says(page, "Right. 34%.")
+    see(page, "Right. 34%.")
 
     go_on("How many are still G?")
     click(page, "Two in three")
-    says(page, "Not yet.")
+    see(page, "Not yet.")
 
     go_on("Can you make Posterior Disease")
     for position, answer in enumerate(["Yes", "Yes", "No"]):
         page.get_by_role("radio", name=answer, exact=True).nth(position).click()
         settle(page)
-    says(page, "Pockets at the back and none in front")
+    see(page, "Pockets at the back and none in front")
 
     go_on("Use the tree")
     page.get_by_role("radio", name="16.8%").click()
-    says(page, "Now try an abutment")
+    see(page, "Now try an abutment")
 
     go_on("True or false")
     page.get_by_role("radio", name="False").first.click()
-    says(page, "and so overstates")
+    see(page, "and so overstates")
     page.get_by_text("Now practise").click()
-    says(page, "Which profile class is this mouth?")
+    see(page, "Which profile class is this mouth?")
 
 
 def test_a_practice_round_of_each_kind(school, page):
@@ -125,41 +113,42 @@ def test_a_practice_round_of_each_kind(school, page):
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: received.append(f)))
     page.goto(f"{school.url}/practice")
     first = depths(page)
-    says(page, "Simulated patient")
+    see(page, "Simulated patient")
     sent = b"".join(received)
     assert b"pd_mm" in sent
     assert not re.search(rb"simulated_class|Why [A-G] and", sent)
     expect(button(page, "Certain")).to_be_disabled()
     click(page, "PPC-F Severe Tooth Loss")
     button(page, "Certain").click()
-    says(page, re.compile("Why [A-G] and not PPC-"))
+    see(page, re.compile("Why [A-G] and not PPC-"))
     expect(page.locator(".numbers .lit").first).to_be_visible()
     page.get_by_role("button", name="Progress:").click()
-    says(page, re.compile("Certain: [01] of 1 right"))
+    see(page, re.compile("Certain: [01] of 1 right"))
     page.keyboard.press("Escape")
-    button(page, "Next case").click()
-    says(page, "Case 2")
+    button(page, "Next case").press("Enter")
+    see(page, "Case 2")
+    expect(page.get_by_label("PPC-A Health")).to_be_focused()
     expect(page.locator(".numbers .lit")).to_have_count(0)
     assert depths(page) != first
 
-    pick(page, "Question", "Stage and grade")
+    click(page, "Stage and grade")
     click(page, "Stage II")
     click(page, "Grade B")
     button(page, "Guessing").click()
-    says(page, "2017 World Workshop")
+    see(page, "2017 World Workshop")
 
-    pick(page, "Question", "Tooth classes")
+    click(page, "Tooth classes")
     expect(page.get_by_role("combobox", name="Which class is tooth")).to_have_count(3)
     for position in range(3):
-        pick(page, "Which class is tooth", "TPC-B", position)
+        page.get_by_label("Which class is tooth").nth(position).select_option("B")
     button(page, "Guessing").click()
-    says(page, re.compile("Progress: [0-3] of 3 right"))
+    see(page, re.compile("Progress: [0-3] of 3 right"))
 
-    pick(page, "Question", "Tooth most at risk")
-    says(page, "Abutments:")
+    click(page, "Tooth most at risk")
+    see(page, "Abutments:")
     page.locator(".clickable .numbers .column:not(.absent)").nth(2).click()
     button(page, "Guessing").click()
-    says(page, "by the published tree")
+    see(page, "by the published tree")
 
 
 def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
@@ -169,7 +158,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     page.keyboard.press("Enter")
     settle(page)
     button(page, "Make the set").click()
-    says(page, "2 cases, profile class")
+    see(page, "2 cases, profile class")
     link = page.get_by_test_id("stCode").inner_text()
     assert urlsplit(link).path == "/practice"
     assert saved(page, "Print the cases").startswith(b"%PDF")
@@ -177,15 +166,15 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     wrong = second.name(right.key[0])
 
     page.get_by_role("button", name="Present").click()
-    says(page, "Which profile class is this mouth?")
+    see(page, "Which profile class is this mouth?")
     presented = depths(page)
-    expect(tooth(page, 30)).not_to_be_in_viewport()
+    expect(tooth(page, 30)).to_be_hidden()
     page.get_by_role("radio", name="Lower").click()
     expect(tooth(page, 30)).to_be_in_viewport()
-    expect(tooth(page, 3)).not_to_be_in_viewport()
+    expect(tooth(page, 3)).to_be_hidden()
     expect(page.get_by_text("PPC-")).to_have_count(0)
     click(page, "Answer")
-    says(page, right.key_text())
+    see(page, right.key_text())
 
     page.goto("about:blank")
     school.kill()
@@ -194,34 +183,40 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     assert depths(page) == presented
     click(page, right.key_text())
     button(page, "Certain").click()
-    says(page, "Right:")
+    see(page, "Right:")
     button(page, "Next case").click()
-    says(page, "Case 2 of 2")
+    see(page, "Case 2 of 2")
+    page.reload()
+    see(page, "Case 2 of 2")
     click(page, wrong)
     button(page, "Certain").click()
     button(page, "Finish").click()
-    says(page, "Finished: 1 of 2 right")
+    see(page, "Finished: 1 of 2 right")
     button(page, "Make my results file").click()
     results = saved(page, "Download my results")
+    button(page, "Leave the set").click()
+    see(page, "Open a set")
+    page.goto(link)
+    see(page, "Case 1 of 2")
 
     page.goto(f"{school.url}/lecturer")
     open_tab(page, "Results", "Drop the students' results")
     upload(page, ann=results, copy=results, cut=results[:-9])
-    says(page, "1 student, 50% of answers right")
-    says(page, "cut.json is damaged")
-    says(page, f"{second.key_text()} taken for {wrong}: once")
+    see(page, "1 student, 50% of answers right")
+    see(page, "cut.json is damaged")
+    see(page, f"{second.key_text()} taken for {wrong}: once")
 
     open_tab(page, "Cases and key", "Case 1 of 2")
     page.get_by_role("button", name="Next").click()
-    says(page, "Case 2 of 2")
+    see(page, "Case 2 of 2")
     pick(page, "Which profile class", wrong)
-    says(page, "Changed")
+    see(page, "Changed")
     page.keyboard.press("Escape")
     assert json.loads(saved(page, "Save my key"))["key"] == [[1, 0, [*second.key, *right.key]]]
     open_tab(page, "Results", "1 student, 100% of answers right")
 
     page.goto(link[:-3])
-    says(page, "This link is damaged")
+    see(page, "This link is damaged")
     expect(page.locator(".chart")).to_have_count(0)
 
 
@@ -231,16 +226,20 @@ def test_a_set_from_a_file_with_the_answers_held_back(school, page):
     page.locator("input[type=file]").set_input_files(CLINIC)
     click(page, "Students see the answer after each case")
     button(page, "Make the set").click()
-    says(page, "do not fit in a link")
+    see(page, "do not fit in a link")
     case_set = saved(page, "Set for students")
 
     page.goto(f"{school.url}/practice")
     page.get_by_role("button", name="Open a set").click()
     upload(page, cases=case_set)
-    says(page, "Case 1 of 10")
+    see(page, "Case 1 of 10")
     click(page, "PPC-A Health")
     button(page, "Guessing").click()
-    says(page, "Case 2 of 10")
+    see(page, "Case 2 of 10")
+    page.reload()
+    page.get_by_role("button", name="Open a set").click()
+    upload(page, cases=case_set)
+    see(page, "Case 2 of 10")
     page.get_by_role("button", name="Stop early").click()
     page.get_by_label("Your name").fill("Ann")
     button(page, "Make my results file").click()
@@ -252,14 +251,14 @@ def test_examining_on_a_budget(school, page):
     page.goto(f"{school.url}/budget")
     expect(page.locator(".numbers .concealed")).to_have_count(32)
     tooth(page, 22).click()
-    says(page, "7 points left")
+    see(page, "7 points left")
     expect(page.locator(".numbers .concealed")).to_have_count(31)
     assert {number for number, _ in readings(page)} <= {22}
     button(page, "Count the teeth (2)").click()
     button(page, "Depth (4)").click()
-    says(page, "1 point left")
+    see(page, "1 point left")
     button(page, "Stop and compare").click()
-    says(page, re.compile("The best order gave it .* for 8 points"))
+    see(page, re.compile("The best order gave it .* for 8 points"))
 
 
 def test_the_sandbox_leaves_the_open_chart_alone(school, page):
@@ -277,7 +276,7 @@ def test_the_sandbox_leaves_the_open_chart_alone(school, page):
     expect(page.locator(".chart.editable")).to_be_visible()
     cell(page, "pd_mm", 8, "b").click()
     page.keyboard.type("9")
-    says(page, "9 mm at 8 B")
+    see(page, "9 mm at 8 B")
 
     page.get_by_text("Clinic", exact=True).click()
     page.locator("a[href]", has_text="Chart").click()

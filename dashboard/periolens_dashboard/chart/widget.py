@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import streamlit as st
 
@@ -33,25 +33,10 @@ def class_badge(letter: str, title: str = "") -> Badge:
     return Badge(letter, PALETTE["classes"][letter], PALETTE["text_on_class"][letter], title)
 
 
-def show_chart(
-    exam: Exams,
-    *,
-    key: str,
-    badges: Mapping[int, Badge] | None = None,
-    badge_label: str = "",
-    site_badges: Mapping[tuple[int, int], Badge] | None = None,
-    site_badge_label: str = "",
-    teeth: Collection[int] = (),
-    sites: Collection[tuple[int, int]] = (),
-    hidden: Collection[int] = (),
-    rows: Collection[str] | None = None,
-    clickable: bool = False,
-    editable: bool = False,
-    extras: Mapping[str, Any] | None = None,
-) -> int | None:
-    """Draw one exam, and return the tooth that has just been clicked, if one has.
+class Look(TypedDict, total=False):
+    """What a page may add to a chart, or leave out of it.
 
-    Parameters
+    Attributes
     ----------
     badges, site_badges
         Shown on a tooth, and in a row of their own by (tooth, site). The labels name them.
@@ -61,31 +46,65 @@ def show_chart(
         Teeth drawn as a question mark. Their findings are not sent to the browser.
     rows
         The findings that get a row, as named in `FINDINGS`; by default, all that are recorded.
-    editable
-        Lets the user type. `exam` must then come from `edited`, under the same key.
-    extras
-        What the Chart page adds for a chart that is kept.
+    arch
+        "upper" or "lower", to draw that one alone.
     """
-    shown = _without(encode(exam), hidden)
-    data = {
-        "token": st.session_state.get(f"{key}:token") if editable else _digest([shown, *hidden]),
-        "values": shown,
-        "badges": {int(tooth): asdict(badge) for tooth, badge in (badges or {}).items()},
-        "badgeLabel": badge_label,
-        "siteBadges": {int(6 * t + s): asdict(b) for (t, s), b in (site_badges or {}).items()},
-        "siteBadgeLabel": site_badge_label,
-        "teeth": [int(tooth) for tooth in teeth],
-        "sites": [int(6 * tooth + site) for tooth, site in sites],
-        "hidden": [int(tooth) for tooth in hidden],
-        "rows": None if rows is None else list(rows),
-        "clickable": clickable,
-        "editable": editable,
-        "numbering": state.numbering(),
-        **(extras or {}),
-    }
+
+    badges: Mapping[int, Badge] | None
+    badge_label: str
+    site_badges: Mapping[tuple[int, int], Badge]
+    site_badge_label: str
+    teeth: Collection[int]
+    sites: Collection[tuple[int, int]]
+    hidden: Collection[int]
+    rows: Collection[str] | None
+    arch: str | None
+    clickable: bool
+
+
+def show_chart(
+    exam: Exams,
+    *,
+    key: str,
+    editable: bool = False,
+    extras: Mapping[str, Any] | None = None,
+    **look: Unpack[Look],
+) -> int | None:
+    """Draw one exam, and return the tooth that has just been clicked, if one has.
+
+    If `editable`, the user may type, and `exam` must come from `edited` under the same key.
+    `extras` are what the Chart page adds for a chart that is kept.
+    """
+    data = chart_data(exam, look)
+    if editable:
+        data |= {"editable": True, "token": st.session_state.get(f"{key}:token")}
+    data |= extras or {}
     result = _chart(key=_widget_key(key), data=data, on_click_change=_pass, on_draft_change=_pass)
     tooth = (result.get("click") or {}).get("tooth")
     return tooth if tooth in range(32) else None
+
+
+def chart_data(exam: Exams, look: Look) -> dict[str, Any]:
+    """What the browser needs to draw a read-only chart."""
+    hidden, rows = [int(tooth) for tooth in look.get("hidden", ())], look.get("rows")
+    shown = _without(encode(exam), hidden)
+    badges, site_badges = look.get("badges") or {}, look.get("site_badges", {})
+    return {
+        "token": _digest([shown, *hidden]),
+        "values": shown,
+        "badges": {int(tooth): asdict(badge) for tooth, badge in badges.items()},
+        "badgeLabel": look.get("badge_label", ""),
+        "siteBadges": {int(6 * t + s): asdict(badge) for (t, s), badge in site_badges.items()},
+        "siteBadgeLabel": look.get("site_badge_label", ""),
+        "teeth": [int(tooth) for tooth in look.get("teeth", ())],
+        "sites": [int(6 * tooth + site) for tooth, site in look.get("sites", ())],
+        "hidden": hidden,
+        "rows": None if rows is None else list(rows),
+        "arch": look.get("arch"),
+        "clickable": look.get("clickable", False),
+        "editable": False,
+        "numbering": state.numbering(),
+    }
 
 
 def edited(start: Exams, *, key: str) -> Exams:

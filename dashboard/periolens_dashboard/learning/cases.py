@@ -8,21 +8,14 @@ from periolens.teaching.cases import Case
 from periolens.teaching.practice import Confusion
 from periolens.teaching.questions import Feedback, Question, tooth_of
 from periolens_dashboard import state
-from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
+from periolens_dashboard.chart.widget import Badge, Look, class_badge
 from periolens_dashboard.ui.messages import plain
 
 _WORKUP_ROWS = ("bone_loss_pct", "mobility", "bop", "cal_mm", "rec_mm", "pd_mm")
 _MOST_CONFUSIONS = 5
 
 
-def show_case_chart(
-    case: Case,
-    *,
-    key: str,
-    keyed: Sequence[Question] = (),
-    lit: Collection[int] = (),
-    clickable: bool = False,
-) -> int | None:
+def case_look(case: Case, keyed: Sequence[Question] = (), lit: Collection[int] = ()) -> Look:
     """`keyed` are the questions whose answers may be shown."""
     badges = {tooth: Badge("?") for tooth in case.teeth}
     for question in keyed:
@@ -32,14 +25,8 @@ def show_case_chart(
             badges |= {
                 tooth_of(answer): Badge("✓", title="Earns credit") for answer in question.key
             }
-    return show_chart(
-        case.exam,
-        key=key,
-        badges=badges,
-        teeth=case.teeth or lit,
-        rows=_WORKUP_ROWS if case.task.name in ("stage", "risk") else None,
-        clickable=clickable,
-    )
+    rows = _WORKUP_ROWS if case.task.name in ("stage", "risk") else None
+    return Look(badges=badges, teeth=case.teeth or lit, rows=rows)
 
 
 def show_facts(case: Case) -> None:

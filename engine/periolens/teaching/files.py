@@ -12,7 +12,7 @@ from periolens.errors import InputError
 from periolens.records.codec import decode, encode
 from periolens.teaching.cases import Case, anonymous
 from periolens.teaching.links import open_token, token_of
-from periolens.teaching.practice import SURENESS, Response
+from periolens.teaching.practice import Response, read_response
 from periolens.teaching.sets import MOST_CASES, CaseSet, KeyChanges
 from periolens.teaching.tasks import TASKS
 
@@ -123,12 +123,9 @@ def _results(saved: Mapping[str, Any], case_set: CaseSet) -> Results:
     for text in (student, sitting):
         # Encoding refuses a lone surrogate, which no page or file could show.
         _require(isinstance(text, str) and len(text.encode().decode()) <= LONGEST_NAME)
-    responses = tuple(Response(tuple(answers), sure) for answers, sure in saved["responses"])
-    _require(1 <= len(responses) <= len(case_set.cases))
-    for case, response in zip(case_set.cases, responses, strict=False):
-        _require(_is_position(response.sure, len(SURENESS)))
-        pairs = zip(case.questions, response.answers, strict=True)
-        _require(all(given in question.options for question, given in pairs))
+    _require(1 <= len(saved["responses"]) <= len(case_set.cases))
+    pairs = zip(saved["responses"], case_set.cases, strict=False)
+    responses = tuple(read_response(response, case.questions) for response, case in pairs)
     return Results(student, sitting, responses)
 
 

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from periolens.errors import InputError
 from periolens.teaching.cases import Case
 from periolens.teaching.drawing import draw_case
 from periolens.teaching.questions import ANSWERS, Question
@@ -47,6 +49,18 @@ class Confusion:
     key: str
     given: str
     count: int
+
+
+def read_response(saved: Any, questions: Sequence[Question]) -> Response:
+    """From `[answers, sure]`, as a results file and the browser have it."""
+    match saved:
+        case [list(answers), int(sure)] if (
+            sure in range(len(SURENESS))
+            and len(answers) == len(questions)
+            and all(given in asked.options for given, asked in zip(answers, questions, strict=True))
+        ):
+            return Response(tuple(answers), int(sure))
+    raise InputError("An answer is damaged: it does not fit its question.")
 
 
 def marks_of(questions: Sequence[Question], response: Response) -> list[Mark]:

@@ -59,6 +59,7 @@ export class ChartView {
   draw() {
     this.entry.numbering = this.numbering;
     for (const style of ["editable", "kept", "clickable"]) this.root.classList.toggle(style, Boolean(this.data[style]));
+    for (const [arch, holder] of Object.entries(this.#grid.arches)) holder.hidden = (this.data.arch ?? arch) !== arch;
     this.#grid.draw();
     refreshAll(this.root);
   }

@@ -1,11 +1,11 @@
 // The component's entry point. Streamlit calls `render` again whenever the data changes.
 
 import { ChartView } from "./chart-view.js";
+import { styleSheet } from "./dom.js";
 import { keptSheet } from "./kept-sheet.js";
 import { Sheet } from "./sheet.js";
 
-const styles = new CSSStyleSheet();
-styles.replaceSync(await (await fetch(new URL("chart.css", import.meta.url))).text());
+const styles = await styleSheet("chart.css");
 const views = new WeakMap();
 
 export function render(component) {

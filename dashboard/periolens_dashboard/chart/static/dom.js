@@ -2,6 +2,11 @@
 
 export const BUTTON_KEYS = ["Enter", " "];
 
+export async function styleSheet(name) {
+  const response = await fetch(new URL(name, import.meta.url));
+  return new CSSStyleSheet().replace(await response.text());
+}
+
 export function element(tag, className = "", ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;

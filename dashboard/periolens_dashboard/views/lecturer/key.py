@@ -6,7 +6,8 @@ import streamlit as st
 
 from periolens.teaching.files import TeachingFile
 from periolens_dashboard import state
-from periolens_dashboard.learning.cases import show_case_chart, show_facts, show_reasons
+from periolens_dashboard.chart.widget import show_chart
+from periolens_dashboard.learning.cases import case_look, show_facts, show_reasons
 from periolens_dashboard.learning.layout import chart_and_panel, chart_title
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows
@@ -22,7 +23,8 @@ def show(desk: Desk) -> None:
     chart, panel = chart_and_panel()
     with chart:
         chart_title(f"Case {folder.at + 1} of {len(case_set.cases)}", case.origin)
-        show_case_chart(case, key="lecturer", keyed=folder.questions, lit=reasons[0].teeth())
+        look = case_look(case, folder.questions, reasons[0].teeth())
+        show_chart(case.exam, key="lecturer", **look)
     with panel:
         with st.container(horizontal=True, gap="xsmall"):
             case_arrows(folder)

@@ -5,24 +5,21 @@ from collections import Counter
 import streamlit as st
 
 from periolens_dashboard import state
-from periolens_dashboard.learning.cases import show_case_chart
+from periolens_dashboard.chart.widget import show_chart
+from periolens_dashboard.learning.cases import case_look
 from periolens_dashboard.learning.layout import enlarge
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows
 
 _ARCHES = {"upper": "Upper", "lower": "Lower", "both": "Both"}
-# The arches are equally high, so one arch is half the chart. The chart's type stops growing at
-# 1,200 pixels, and is zoomed from there.
+# The chart's type stops growing at 1,200 pixels, and is zoomed from there.
 _ONE_ARCH = """<style>
 .st-key-arch-upper, .st-key-arch-lower {
-  display: grid; grid-template: minmax(0, 0.5fr) / minmax(0, 1fr); overflow: hidden; flex: none;
-  > * { align-self: start }
   @media (min-width: 1360px) { zoom: 1.1 }
   @media (min-width: 1580px) { zoom: 1.27 }
   @media (min-width: 1880px) { zoom: 1.52 }
   @media (min-width: 2500px) { zoom: 2 }
 }
-.st-key-arch-lower > * { translate: 0 -50% }
 </style>"""
 
 
@@ -49,12 +46,10 @@ def show(desk: Desk, folder: Folder) -> None:
     why = case.feedback(0, own.key[0], numbering)
     chart, words = st.columns([5, 2]) if arch == "both" else (st.container(), st.container())
     with chart, st.container(key=f"arch-{arch}"):
-        show_case_chart(
-            case,
-            key="presenting",
-            keyed=folder.questions if is_shown else (),
-            lit=why.teeth() if is_explained else (),
-        )
+        keyed, lit = folder.questions if is_shown else (), why.teeth() if is_explained else ()
+        look = case_look(case, keyed, lit)
+        look["arch"] = None if arch == "both" else arch
+        show_chart(case.exam, key="presenting", **look)
     with words:
         with st.container(horizontal=arch != "both"):
             for position in range(len(case.questions)):

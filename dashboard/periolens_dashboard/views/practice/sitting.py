@@ -1,45 +1,17 @@
 """A student working through a lecturer's set."""
 
-from dataclasses import dataclass, field
-from uuid import uuid4
-
 import streamlit as st
 
-from periolens.teaching.files import LARGEST_FILE_MB, LONGEST_NAME, Reader, Results, TeachingFile
+from periolens.teaching.files import LARGEST_FILE_MB, LONGEST_NAME, Reader, TeachingFile
 from periolens.teaching.links import PARAMETER, open_token, token_in, token_of
-from periolens.teaching.practice import Response, marks_of
+from periolens.teaching.rounds import Sitting
 from periolens.teaching.sets import CaseSet
-from periolens_dashboard.learning.layout import chart_and_panel, chart_title
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.views.practice.progress import score_text, show_progress
-from periolens_dashboard.views.practice.turn import Turn, ask, show_feedback, show_turn_chart
+from periolens_dashboard.views.practice.quiz import follow, forget, show_quiz
 
-_SLOT = "practice:sitting"
-
-
-@dataclass
-class Sitting:
-    """`turn` is None once the last case is done, and `student` until the file is asked for."""
-
-    case_set: CaseSet
-    turn: Turn | None
-    responses: list[Response] = field(default_factory=list)
-    name: str = field(default_factory=lambda: uuid4().hex)
-    student: str | None = None
-
-    def record(self, response: Response) -> None:
-        self.responses.append(response)
-        if not self.case_set.gives_feedback:
-            self.move_on()
-
-    def move_on(self) -> None:
-        left = self.case_set.cases[len(self.responses) :]
-        self.turn = Turn(left[0]) if left else None
-
-    def file(self) -> str:
-        results = Results(self.student or "", self.name, tuple(self.responses))
-        return TeachingFile(self.case_set, results=results).to_json()
+_SLOT, _STUDENT = "practice:sitting", "practice:student"
 
 
 def current() -> Sitting | None:
@@ -69,54 +41,40 @@ def offer_sets() -> None:
 
 
 def show(sitting: Sitting) -> None:
-    if (turn := sitting.turn) is None:
+    follow(sitting)
+    if sitting.is_finished:
         _show_end(sitting)
         return
-    chart, panel = chart_and_panel()
-    number = len(sitting.responses) + (turn.response is None)
-    is_last = number == len(sitting.case_set.cases)
-    with chart:
-        chart_title(f"Case {number} of {len(sitting.case_set.cases)}", turn.case.origin)
-        show_turn_chart(turn)
-    with panel:
-        st.progress(len(sitting.responses) / len(sitting.case_set.cases), _title(sitting))
-        with st.container():
-            if turn.response is None:
-                ask(turn, sitting.record)
-            else:
-                label = "Finish" if is_last else "Next case"
-                st.button(label, on_click=sitting.move_on, type="primary", width="stretch")
-                show_feedback(turn)
+    with st.container(horizontal=True, gap="medium", vertical_alignment="center"):
+        done = len(sitting.answered) / len(sitting.case_set.cases)
+        st.progress(done, f"Your lecturer's set {sitting.case_set.code}")
         with st.popover("Stop early"):
             _hand_in(sitting)
-
-
-def _title(sitting: Sitting) -> str:
-    return f"Your lecturer's set {sitting.case_set.code}"
+    show_quiz(sitting)
 
 
 def _begin(case_set: CaseSet) -> Sitting:
     sitting: Sitting | None = st.session_state.get(_SLOT)
     if sitting is None or sitting.case_set is not case_set:
-        sitting = st.session_state[_SLOT] = Sitting(case_set, Turn(case_set.cases[0]))
+        sitting = st.session_state[_SLOT] = Sitting(case_set)
+        st.session_state.pop(_STUDENT, None)
     if token := token_of(case_set):
         st.query_params[PARAMETER] = token
     return sitting
 
 
 def _leave() -> None:
-    st.session_state.pop(_SLOT, None)
+    if sitting := st.session_state.pop(_SLOT, None):
+        forget(sitting)
     st.session_state["practice:opening"] = False
     st.query_params.clear()
 
 
 def _show_end(sitting: Sitting) -> None:
-    pairs = zip(sitting.case_set.cases, sitting.responses, strict=True)
-    marks = [mark for case, response in pairs for mark in marks_of(case.questions, response)]
     with st.container(horizontal_alignment="center"), st.container(width=560):
-        if sitting.case_set.gives_feedback:
-            st.header(f"Finished: {score_text(marks)}", anchor=False)
-            show_progress(marks)
+        if sitting.gives_feedback:
+            st.header(f"Finished: {score_text(sitting.marks)}", anchor=False)
+            show_progress(sitting.marks)
             st.caption("This is by the key of Periolens, which your lecturer may have changed.")
         else:
             st.header("Finished", anchor=False)
@@ -125,14 +83,15 @@ def _show_end(sitting: Sitting) -> None:
 
 
 def _hand_in(sitting: Sitting) -> None:
-    if sitting.responses:
+    if sitting.answered:
         # A form, because a download straight after typing could leave without the name.
         with st.form("practice:hand-in", border=False):
             name = st.text_input("Your name (optional)", max_chars=LONGEST_NAME)
             if st.form_submit_button("Make my results file"):
-                sitting.student = name.strip()
-    if sitting.student is not None:
-        st.markdown("Give this file to your lecturer. Your answers are kept nowhere else.")
+                st.session_state[_STUDENT] = name.strip()
+    if (student := st.session_state.get(_STUDENT)) is not None:
+        st.markdown("Give this file to your lecturer. Your answers go when you close this tab.")
+        file = TeachingFile(sitting.case_set, results=sitting.results(student))
         file_name = f"results-{sitting.case_set.code}-{sitting.name[:6]}.json"
-        download("Download my results", sitting.file, file_name, key="practice:results")
+        download("Download my results", file.to_json, file_name, key="practice:results")
     st.button("Leave the set", on_click=_leave, type="tertiary")
