@@ -20,7 +20,6 @@ import psutil
 from benchmarks.timing import Comparison
 from periolens.records.database import open_records
 from periolens.records.visits import get_visit
-from periolens.teaching.practice import SURENESS
 from tests.browser.harness import Server
 from tests.browser.mishaps import any_chart, new_visit
 from tests.browser.visitor import Chair, Visitor
@@ -57,21 +56,26 @@ def practise(user: User, cases: int) -> None:
     """The feedback must be on this student's case, answer and count."""
     tab = user.tab
     user.act(tab.run)
-    for done in range(1, cases + 1):
-        question, case = tab.all("radio")[0], json.loads(tab.component(".chart").json)["values"]
-        answer = str(user.random.choice(question.options))
-        tab.set(question, string_value=answer)
-        user.act(tab.run)
-        user.act(tab.click, SURENESS[0])
-        texts = [each.body for each in tab.all("markdown")]
-        verdict = next(text for text in texts if "Right:" in text or "You said" in text)
+    responses = {}
+
+    def report(at: int) -> dict:
+        quiz = tab.component(".quiz")
+        progress = {"round": json.loads(quiz.json)["round"], "set": None, "at": at}
+        tab.set(quiz, json_value=json.dumps({"progress": progress | {"responses": responses}}))
+        return json.loads(user.act(tab.run).component(".quiz").json)["cards"][str(at)]
+
+    card = json.loads(tab.component(".quiz").json)["cards"]["0"]
+    for at in range(cases):
+        answer, name = user.random.choice(card["questions"][0]["options"]).tolist()
+        responses[at] = [[answer], 0]
+        feedback = report(at)
+        verdict = feedback["verdicts"][0]
         user.count(
-            answer in verdict.rpartition("You said")[2]
-            and json.loads(tab.component(".chart").json)["values"] == case
-            and any(f"Case {done}" in str(each) for each in tab.elements)
+            name in (verdict["said"] or verdict["key"])
+            and feedback["chart"]["values"] == card["chart"]["values"]
+            and feedback["title"] == f"Case {at + 1}"
         )
-        tab.values.clear()
-        user.act(tab.click, "Next case")
+        card = report(at + 1)
 
 
 def chart(user: User, saves: int) -> None:
