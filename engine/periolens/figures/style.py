@@ -1,9 +1,30 @@
 """What all figures have in common."""
 
 import html
+import re
 from typing import Any
 
 import plotly.graph_objects as go
+
+INK = "rgb(49, 51, 63)"
+_FAINT = "rgba(128, 132, 149, 0.25)"
+_FONT = '"Source Sans", system-ui, sans-serif'
+_LOOK = {
+    "font": {"family": _FONT, "size": 12, "color": INK},
+    "paper_bgcolor": "white",
+    "plot_bgcolor": "white",
+    "title": {"x": 0, "xanchor": "left", "pad": {"l": 4}, "font": {"size": 15, "weight": 600}},
+    "legend": {"bgcolor": "rgba(0, 0, 0, 0)"},
+    "hoverlabel": {"bgcolor": "white", "bordercolor": "#98A1AA", "font": {"color": "#1C2024"}},
+    "margin": {"pad": 4},
+}
+_AXIS = {
+    "automargin": True,
+    "gridcolor": _FAINT,
+    "zerolinecolor": _FAINT,
+    "title": {"font": {"size": 13}, "standoff": 10},
+}
+_AXES = {"x": _AXIS | {"showgrid": False, "zeroline": False}, "y": _AXIS}
 
 
 def label(text: object) -> str:
@@ -12,10 +33,47 @@ def label(text: object) -> str:
 
 
 def new_figure(traces: list[Any], *, height: int = 360, **layout: Any) -> go.Figure:
-    """A figure with our margins. Text and background take the colours of the page that shows it."""
+    """Unless `layout` has a margin, there is room for the usual ticks, titles and legend.
+
+    A margin that is too narrow grows by itself, but the figure is then drawn a second time.
+    """
+    x, y = layout.get("xaxis", {}), layout.get("yaxis", {})
+    has_legend = layout.get("showlegend", len(traces) > 1) and "legend" not in layout
+    margin = {
+        "l": _room(y, _widest(y.get("ticktext", ["100%"]))),
+        "r": 20,
+        "t": 50 if "title" in layout else 42 if has_legend else 25,
+        "b": _room(x, 16),
+    }
     common = {
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 50 if "title" in layout else 25, "b": 10},
+        "margin": margin,
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1},
+        "template": {},  # Plotly would copy its default one into every figure.
     }
     return go.Figure(traces, common | layout)
+
+
+def _room(axis: dict[str, Any], ticks_px: int) -> int:
+    if not axis.get("visible", True):
+        return 10
+    return 14 + ticks_px * axis.get("showticklabels", True) + 28 * ("title" in axis)
+
+
+def _widest(ticks: list[str]) -> int:
+    lines = [re.sub("<.*?>", "", line) for tick in ticks for line in str(tick).split("<br>")]
+    return 8 + 6 * max(map(len, lines), default=0)
+
+
+def finished(figure: go.Figure) -> dict[str, Any]:
+    """The figure's `data` and `layout`, with our look wherever it has none of its own."""
+    layout = figure.layout.to_plotly_json()
+    layout.pop("template", None)
+    axes = {name: _AXES[name[0]] for name in ("xaxis", "yaxis", *layout) if name[1:5] == "axis"}
+    traces = [trace.to_plotly_json() for trace in figure.data]
+    return {"data": traces, "layout": _over(_LOOK | axes, layout)}
+
+
+def _over(usual: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    nested = (key for key in own if isinstance(usual.get(key), dict))
+    return usual | own | {key: _over(usual[key], own[key]) for key in nested}
