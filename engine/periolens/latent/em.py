@@ -4,14 +4,16 @@ The parameters of a batch are one array `theta` of shape (n_starts, n_classes, w
 item probabilities, flattened, and then its share or, with predictors, its coefficients.
 """
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from periolens.errors import InputError
 from periolens.latent.constraints import Space
 from periolens.latent.posterior import MISSING
-from periolens.latent.sample import distinct_rows
+from periolens.latent.sample import Sample, distinct_rows
 
 _CELLS_PER_BLOCK = 131_072
 # Smaller posteriors count for nothing, and as subnormal numbers they would be slow.
@@ -19,27 +21,27 @@ _LOWEST_LOG = -50.0
 
 
 class Likelihood:
-    """A sample laid out for EM. Single precision is twice as fast, and enough to compare starts.
+    """A sample laid out for EM.
 
-    The design has a column for each level but an item's first, and one for each distinct set of
-    rows in which an item is observed, so binary items cost one column each and not two.
+    The design is kept as bytes, in blocks of patterns that fit the processor's cache once they
+    are floats. Reading it from memory as floats would take longer than the products do.
     """
 
-    def __init__(self, space: Space, dtype: type = np.float64) -> None:
+    def __init__(self, space: Space) -> None:
         sample = space.sample
-        self.space, self.dtype = space, dtype
-        self.floor = 1e-13 if dtype is np.float64 else 1e-6
-        self.n_cells = sample.seen.size
-        self.weights: np.ndarray = sample.weights.astype(dtype)
-        self.item, later = np.nonzero(sample.seen[:, 1:])
-        self.level = later + 1
-        observed = np.vstack([np.ones(len(sample.codes), bool), sample.codes.T != MISSING])
-        first, mask = distinct_rows(np.packbits(observed, axis=1))
-        self.everyone, self.mask_of_item = len(self.item) + mask[0], len(self.item) + mask[1:]
-        self.items_of_mask = np.equal.outer(mask[1:], np.arange(len(first))).astype(float)
-        columns = [sample.codes.T[self.item] == self.level[:, None], observed[first]]
-        self.design: np.ndarray = np.vstack(columns).astype(dtype)
+        self.space, self.weights, self.floor = space, sample.weights, 1e-13
+        design, self.to_cells, self.everyone = _design(sample)
+        self.to_rows, self.size, self.n_cells = self.to_cells.T, design.size, sample.seen.size
+        step = 64 * int(np.clip(_CELLS_PER_BLOCK // (64 * len(design)), 1, 16))
+        blocks = [slice(at, at + step) for at in range(0, len(self.weights), step)]
+        self.blocks = [(block, design[:, block].astype(np.uint8)) for block in blocks]
         self.terms, self.to_coefficients = _whitened(sample.terms, sample.weights)
+
+    def in_single_precision(self) -> "Likelihood":
+        """Faster, and enough to compare starts."""
+        single = copy(self)
+        single.weights, single.floor = self.weights.astype(np.float32), 1e-6
+        return single
 
     def split(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The item probabilities, and the shares or coefficients."""
@@ -54,26 +56,22 @@ class Likelihood:
 
         In the place of coefficients stands the gradient.
         """
-        probabilities, prior = self.split(theta)
-        slopes = self._slopes(probabilities, prior)
-        sums, gradient = np.zeros(slopes.shape), np.zeros(prior.shape)
+        prior, slopes = self.split(theta)[1], self._slopes(theta)
+        sums, gradient = np.zeros(slopes.mT.shape), np.zeros(prior.shape)
         log_likelihood = np.zeros(len(theta))
-        step = max(256, _CELLS_PER_BLOCK // len(slopes))
-        for start in range(0, len(self.weights), step):
-            block = slice(start, start + step)
-            design, weights = self.design[:, block], self.weights[block]
-            joint = (slopes @ design).reshape(*theta.shape[:2], -1)
+        for block, as_bytes in self.blocks:
+            design, weights = as_bytes.astype(slopes.dtype), self.weights[block]
+            joint = slopes @ design
             if self.terms is not None:
                 before = prior @ self.terms[block].T
                 joint += before
                 log_likelihood -= _spread(before, weights) @ weights
             log_likelihood += _spread(joint, weights) @ weights
-            sums += joint.reshape(len(slopes), -1) @ design.T
+            sums += design @ joint.mT.copy()  # contiguous, for BLAS's faster kernel
             if self.terms is not None:
                 gradient += (joint - before) @ self.terms[block]
-        sums = sums.reshape(*theta.shape[:2], -1)
-        of_prior = sums[..., self.everyone, None] if self.terms is None else gradient
-        return log_likelihood, self.join(self._counts(sums), of_prior)
+        of_prior = sums[:, self.everyone, :, None] if self.terms is None else gradient
+        return log_likelihood, self.join(_applied(self.to_cells, sums.mT), of_prior)
 
     def step(self, theta: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The log-likelihood of `theta`, and parameters that are at least as likely."""
@@ -91,20 +89,13 @@ class Likelihood:
             prior = self.space.best_shares(prior[..., 0])[..., None]
         return self.join(self.space.best_probabilities(counts), prior)
 
-    def _slopes(self, probabilities: np.ndarray, prior: np.ndarray) -> np.ndarray:
-        logs = np.log(np.maximum(probabilities, self.floor)).reshape(-1, *probabilities.shape[2:])
-        of_levels = logs[:, self.item, self.level] - logs[:, self.item, 0]
-        slopes = np.hstack([of_levels, logs[..., 0].copy() @ self.items_of_mask])
+    def _slopes(self, theta: np.ndarray) -> np.ndarray:
+        """What each row of the design adds to the log probability of a pattern in each class."""
+        logs = np.log(np.maximum(theta, self.floor))
+        slopes = _applied(self.to_rows, logs[..., : self.n_cells])
         if self.terms is None:
-            slopes[:, self.everyone] += np.log(np.maximum(prior.ravel(), self.floor))
-        return slopes.astype(self.dtype)
-
-    def _counts(self, sums: np.ndarray) -> np.ndarray:
-        counts = np.zeros((*sums.shape[:2], *self.space.sample.seen.shape))
-        counts[..., self.item, self.level] = sums[..., : len(self.item)]
-        later = sum(counts[..., level] for level in range(1, counts.shape[-1]))
-        counts[..., 0] = sums[..., self.mask_of_item] - later
-        return counts
+            slopes[..., self.everyone] += logs[..., -1]
+        return slopes.astype(self.weights.dtype, order="C")
 
 
 @dataclass(frozen=True)
@@ -137,6 +128,30 @@ def leap(likelihood: Likelihood, theta: np.ndarray, reach: np.ndarray) -> Leap:
         log_likelihood=np.maximum(jumped, plain),
         reach=np.where(taken, np.maximum(reach, 3 * length), np.maximum(length / 3, 1)),
     )
+
+
+def _design(sample: Sample) -> tuple[np.ndarray, csr_array, int]:
+    """Yes-or-no rows over the patterns, the matrix that makes cells of them, and the all-yes row.
+
+    An item's first level is "observed" less its other levels. Equal rows are kept once, and items
+    are mostly observed together, so a binary item costs about one row and not two.
+    """
+    codes = np.ascontiguousarray(sample.codes.T)
+    item, later = np.nonzero(sample.seen[:, 1:])
+    shown = codes[item] == (later[:, None] + 1).astype(np.int8)
+    rows = np.vstack([shown, codes != MISSING, np.ones(codes.shape[1], bool)])
+    first, row = distinct_rows(np.packbits(rows, axis=1))
+    of_level, of_item = np.split(row[:-1], [len(item)])
+    cell = np.arange(sample.seen.size).reshape(sample.seen.shape)
+    signs = np.repeat([1.0, 1.0, -1.0], [len(item), len(codes), len(item)])
+    at = np.r_[cell[item, later + 1], cell[:, 0], cell[item, 0]], np.r_[of_level, of_item, of_level]
+    return rows[first], csr_array((signs, at), shape=(cell.size, len(first))), int(row[-1])
+
+
+def _applied(matrix: csr_array, vectors: np.ndarray) -> np.ndarray:
+    """The matrix times each vector along the last axis."""
+    flat = vectors.reshape(-1, vectors.shape[-1])
+    return np.asarray(matrix @ flat.T).T.reshape(*vectors.shape[:-1], -1)
 
 
 def _spread(joint: np.ndarray, weights: np.ndarray) -> np.ndarray:

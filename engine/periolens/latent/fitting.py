@@ -11,14 +11,13 @@ from periolens.latent.em import Likelihood
 from periolens.latent.model import ClassModel
 from periolens.latent.posterior import log_joint, log_total, normalise
 from periolens.latent.sample import Sample
-from periolens.latent.search import Effort, search
+from periolens.latent.search import SAME_LIKELIHOOD, Effort, search
 from periolens.latent.starts import off_boundary, random_starts
 from periolens.progress import Progress, silent
 
 MAX_CLASSES = 50
 MAX_STARTS = 5_000
 _MAX_CELLS_OF_STARTS = 50_000_000
-_SAME_LIKELIHOOD = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +107,7 @@ def fit_classes(
         converged=bool(runs.converged[best]),
         n_steps=int(runs.steps[best]),
         n_starts=len(starts),
-        n_best=int((runs.log_likelihood > runs.log_likelihood[best] - _SAME_LIKELIHOOD).sum()),
+        n_best=int((runs.log_likelihood > runs.log_likelihood[best] - SAME_LIKELIHOOD).sum()),
     )
     if not np.isfinite(fit.log_likelihood):
         raise InputError("The fixed values make some of the observed responses impossible.")

@@ -137,7 +137,8 @@ class Sample:
     @cached_property
     def seen(self) -> np.ndarray:
         """The levels that somebody showed, of shape (n_items, n_levels)."""
-        return np.asarray(self.one_hot.any(axis=0))
+        levels = range(level_mask(self.items).shape[1])
+        return np.stack([(self.codes == level).any(axis=0) for level in levels], axis=-1)
 
     def resampled(self, random: np.random.Generator) -> "Sample":
         """A bootstrap sample of the people, on the same patterns."""

@@ -9,6 +9,7 @@ from periolens.latent.em import Likelihood, leap
 from periolens.latent.starts import merged_and_split, off_boundary
 from periolens.progress import Progress, part
 
+SAME_LIKELIHOOD = 1e-3
 _STEPS_PER_CYCLE = 3
 # Below this many design cells a step costs next to nothing, and every start runs to its end.
 _SMALL = 30_000
@@ -20,6 +21,9 @@ _PATIENCE = 100
 # Above this many design cells, a likelihood that a few starts reach is taken to be the best.
 _LARGE = 400_000
 _AGREEING_STARTS = 3
+# There, rearrangements get a short trial, and the best go on: one for every few starts asked for.
+_TRIAL_STEPS = 6
+_STARTS_PER_FOLLOW_UP = 3
 
 
 @dataclass(frozen=True)
@@ -50,9 +54,9 @@ def search(
 
     There, starts are dear, so with `roam` the leader also tries to rearrange its classes.
     """
-    if likelihood.design.size < _SMALL:
+    if likelihood.size < _SMALL:
         return _race(likelihood, starts, effort, progress)
-    single = Likelihood(likelihood.space, np.float32)
+    single = likelihood.in_single_precision()
     sample = likelihood.space.sample
     hasty = replace(effort, tolerance=_ROUGH_TOLERANCE * len(sample.items))
     rough = _race(single, starts, hasty, part(progress, 0, 0.6))
@@ -69,12 +73,16 @@ def _rearrange_leader(
 ) -> None:
     """Merge two classes and split a third (Ueda et al. 2000), for as long as that gains."""
     leader, random = runs.log_likelihood.argmax(), np.random.default_rng([effort.seed, 1])
-    is_large = likelihood.design.size > _LARGE
+    is_large = likelihood.size > _LARGE
     n_agreeing = (runs.log_likelihood > runs.log_likelihood[leader] - margin).sum()
     if is_large and n_agreeing >= _AGREEING_STARTS:
         return
     while True:
         starts = merged_and_split(likelihood, runs.theta[leader], 1 if is_large else 4, random)
+        if is_large:
+            trial = _race(likelihood, starts, replace(effort, max_steps=_TRIAL_STEPS), progress)
+            n_followed = max(effort.n_starts // _STARTS_PER_FOLLOW_UP, 1)
+            starts = trial.theta[np.argsort(-trial.log_likelihood)[:n_followed]]
         before = runs.log_likelihood[leader]
         tried = _race(likelihood, starts, effort, progress, before + margin)
         best = tried.log_likelihood.argmax()
@@ -92,7 +100,7 @@ def _race(
     progress: Progress,
     to_beat: float = -np.inf,
 ) -> Runs:
-    n, is_small = len(starts), likelihood.design.size < _SMALL
+    n, is_small = len(starts), likelihood.size < _SMALL
     runs = Runs(starts.copy(), np.full(n, -np.inf), np.zeros(n, int), np.zeros(n, bool))
     reach, gains, running = np.full(n, 3.0), np.full((2, n), np.inf), np.arange(n)
     size = 10 * _STARTS_PER_BATCH if is_small else _STARTS_PER_BATCH
@@ -103,16 +111,20 @@ def _race(
             batches = [running[at : at + size] for at in range(0, len(running), size)]
             leaps = parallel(delayed(leap)(likelihood, runs.theta[b], reach[b]) for b in batches)
             for batch, found in zip(batches, leaps, strict=True):
-                gains[cycle % 2, batch] = found.log_likelihood - runs.log_likelihood[batch]
+                gains[:, batch] = gains[1, batch], found.log_likelihood - runs.log_likelihood[batch]
                 runs.theta[batch], reach[batch] = found.theta, found.reach
                 runs.log_likelihood[batch] = found.log_likelihood
             runs.steps[running] += _STEPS_PER_CYCLE
-            pace = gains.max(axis=0)
-            runs.converged[:] = pace < effort.tolerance * likelihood.space.sample.n
-            hopeful = (
-                runs.log_likelihood.max(initial=to_beat) - runs.log_likelihood <= _PATIENCE * pace
-            )
-            running = running[(~runs.converged & (hopeful | is_small))[running]]
+            runs.converged[:] = gains.max(axis=0) < effort.tolerance * likelihood.space.sample.n
+            hopeful = is_small | _hopeful(runs.log_likelihood, gains[1], to_beat)
+            running = np.flatnonzero(~runs.converged & hopeful)
             if not len(running):
                 break
     return runs
+
+
+def _hopeful(log_likelihood: np.ndarray, pace: np.ndarray, to_beat: float) -> np.ndarray:
+    """The starts that may yet catch the leader, less those that would only repeat its result."""
+    top, in_reach = log_likelihood.max(initial=to_beat), log_likelihood + _PATIENCE * pace
+    repeats = (log_likelihood > top - SAME_LIKELIHOOD) & (in_reach < top + SAME_LIKELIHOOD)
+    return np.asarray((log_likelihood == top) | ((in_reach >= top) & ~repeats))

@@ -19,7 +19,7 @@ def random_starts(likelihood: Likelihood, n_starts: int, seed: int) -> np.ndarra
         cells[:, sample.seen] = random.exponential(size=(space.n_classes, sample.seen.sum()))
         if start % 2 == 0:
             people = np.searchsorted(drawn[:-1], random.random(space.n_classes))
-            cells = 1 + cells / 10 + sample.one_hot[people]
+            cells = 1 + cells / 10 + (sample.codes[people, :, None] == np.arange(cells.shape[-1]))
         starts.append(likelihood.join(cells, prior))
     return likelihood.allowed(np.array(starts))
 
