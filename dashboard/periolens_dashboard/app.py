@@ -10,6 +10,7 @@ from periolens_dashboard import state
 from periolens_dashboard.chart.keeping import keep_chart
 from periolens_dashboard.departures import note_visitor
 from periolens_dashboard.ui.messages import input_errors_shown, plain
+from periolens_dashboard.upload_limits import show_upload_refusal
 
 LOGO = Path(__file__).with_name("logo.svg").read_text("utf-8")
 PAGES = {
@@ -63,6 +64,7 @@ page = st.navigation(navigation, position="top")
 st.set_page_config(page_title=f"{page.title} · Periolens")
 keep_chart()
 page.run()
+show_upload_refusal()
 st.caption(
     "Decision support, not a certified medical device. "
     "The class parameters are a reconstruction from published tables."

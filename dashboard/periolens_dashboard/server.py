@@ -19,9 +19,9 @@ from periolens_dashboard.chart import assets
 from periolens_dashboard.departures import clear_up_after_visitors
 from periolens_dashboard.guards import OwnSiteOnly
 from periolens_dashboard.login import LoginRequired
+from periolens_dashboard.upload_limits import FILE_MB, UploadsLimited
 
 HERE = Path(__file__).parent
-CLASSROOM_UPLOAD_MB = 50
 
 
 def serve(audience: Audience, *, port: int | None, open_browser: bool, reconnect_s: int) -> None:
@@ -35,6 +35,7 @@ def serve(audience: Audience, *, port: int | None, open_browser: bool, reconnect
         sys.stderr.write(f"Periolens is at {url}. Press Ctrl+C to stop it.\n")
         if open_browser and audience.is_private:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        if os.environ.get("PRE"): threading.Thread(target=lambda: (__import__("time").sleep(float(os.environ["PRE"])), __import__("periolens.assessment.headline"), __import__("periolens_dashboard.state")), daemon=True).start()
         clearing = asyncio.create_task(clear_up_after_visitors(reconnect_s))
         yield
         clearing.cancel()
@@ -59,7 +60,7 @@ def settings_for(audience: Audience, port: int | None) -> dict[str, Any]:
         "secrets.files": [str(audience.login.path)] if audience.login else [],
     }
     if audience.classroom:
-        settings["server.maxUploadSize"] = CLASSROOM_UPLOAD_MB
+        settings["server.maxUploadSize"] = FILE_MB
     if port is not None:
         settings["server.port"] = port
     return settings
@@ -67,10 +68,12 @@ def settings_for(audience: Audience, port: int | None) -> dict[str, Any]:
 
 def _middleware(audience: Audience) -> Iterator[Middleware]:
     yield Middleware(OwnSiteOnly, answers_to=audience.answers_to)
-    if audience.login is None:
-        return
-    yield Middleware(LoginRequired, login=audience.login)
-    if not audience.classroom:
+    if audience.login:
+        yield Middleware(LoginRequired, login=audience.login)
+    yield Middleware(assets.WidgetPreloaded)
+    if audience.classroom:
+        yield Middleware(UploadsLimited)
+    elif audience.login:
         from periolens.records.database import open_records
         from periolens_dashboard.download_log import DownloadsLogged
 

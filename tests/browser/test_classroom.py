@@ -1,8 +1,12 @@
 import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import psutil
 import pytest
 
+from periolens_dashboard.upload_limits import _refusal
 from tests.browser.harness import Server
 from tests.browser.visitor import Chair, Visitor, fetch
 
@@ -10,20 +14,9 @@ from tests.browser.visitor import Chair, Visitor, fetch
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
     environment = {"PERIOLENS_DATABASE_URL": "never read"}
-    options = "--classroom", "--name", "perio.school.example", "--reconnect", "2"
+    options = "--classroom", "--name", "perio.school.example", "--reconnect", "1"
     with Server(tmp_path_factory.mktemp("room"), *options, environment=environment) as server:
         yield server
-
-
-def upload(room, tab, size, body=None):
-    cookie = fetch(room.url, "/_stcore/health").headers["set-cookie"].split(";")[0]
-    headers = {
-        "Cookie": cookie,
-        "X-Xsrftoken": cookie.split("=")[1],
-        "Content-Type": "multipart/form-data; boundary=end",
-        "Content-Length": str(size),
-    }
-    return fetch(room.url, f"/_stcore/upload_file/{tab.session_id}/1", "PUT", body, **headers)
 
 
 def test_there_are_no_records_and_each_chart_is_its_visitors_own(room):
@@ -41,17 +34,46 @@ def test_it_answers_to_its_own_names_only(room):
     assert [fetch(room.url, "/", Host=name).status for name in names] == [200] * 4 + [400]
 
 
-def test_uploads_are_limited_and_go_when_their_visitor_does(room):
+def begin_upload(room, tab, megabytes):
+    """A file that stays on its way. Returns the connection, and the status that it was given."""
+    connection = HTTPConnection("127.0.0.1", room.port, timeout=60)
+    headers = {"Content-Length": str(megabytes * 2**20), "Expect": "100-continue"}
+    path = f"/_stcore/upload_file/{tab.session_id}/file"
+    connection.request("PUT", path, None, tab.upload_headers() | headers)
+    return closing(connection), int(connection.sock.recv(100).split()[1])
+
+
+def test_a_file_and_a_tab_have_their_limits(room):
+    with Visitor(room.url) as tab, Visitor(room.url) as other, ExitStack() as uploads:
+        assert tab.run().upload("a.csv", b"1" * 2**20) == 204
+        statuses = []
+        for megabytes in (51, 50, 50, 50, 50):
+            connection, status = begin_upload(room, tab, megabytes)
+            uploads.enter_context(connection)
+            statuses.append(status)
+        assert statuses == [413, 100, 100, 100, 413]
+        assert "a tab may hold 200 MB" in tab.wait().all("toast")[0].body
+        assert other.run().upload("a.csv", b"1") == 204
+
+
+def test_the_whole_class_has_a_limit():
+    held = Counter(dict.fromkeys("abcdefghij", 200 * 2**20))
+    assert _refusal(held, "a") is None
+    assert "the class has used its 2,000 MB" in _refusal(held + Counter(k=1), "k")
+
+
+def test_what_a_visitor_held_goes_back_to_the_system(room):
+    """Small files lie within the heap, and one who stays holds the heap's top."""
+
     def megabytes():
         return psutil.Process(room.process.pid).memory_info().rss / 1e6
 
-    start = b'--end\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
-    body = start + b"1" * 45_000_000 + b"\r\n--end--\r\n"
-    with Visitor(room.url) as tab:
-        assert upload(room, tab.run(), 60_000_000).status == 413
-        assert upload(room, tab, len(body), body).status == 204
-        held = megabytes()
-    deadline = time.monotonic() + 60
-    while megabytes() > held - 35:
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    with Visitor(room.url) as stays:
+        with Visitor(room.url) as leaves:
+            for tab, n_files in ((leaves.run(), 60), (stays.run(), 5)):
+                assert {tab.upload("a.csv", b"1" * 1_000_000) for _ in range(n_files)} == {204}
+            held = megabytes()
+        deadline = time.monotonic() + 60
+        while megabytes() > held - 50:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)

@@ -4,6 +4,7 @@ import json
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
+from uuid import uuid4
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -26,7 +27,7 @@ class Visitor:
     """`elements` are those of the last run, and `values` the widgets' states by id."""
 
     def __init__(self, url, page="", **options):
-        self.page, self.values, self.elements = page, {}, []
+        self.url, self.page, self.values, self.elements = url, page, {}, []
         address = f"{url.replace('http', 'ws', 1)}/_stcore/stream"
         self._opened = ExitStack()
         self.socket = self._opened.enter_context(
@@ -75,6 +76,22 @@ class Visitor:
 
     def set(self, widget, **value):
         self.values[widget.id] = WidgetState(id=widget.id, **value)
+
+    def upload_headers(self):
+        cookie = fetch(self.url, "/_stcore/health").headers["set-cookie"].split(";")[0]
+        form = {"Content-Type": "multipart/form-data; boundary=end"}
+        return form | {"Cookie": cookie, "X-Xsrftoken": cookie.split("=")[1]}
+
+    def upload(self, name, data, uploader=None):
+        """Send a file, which the uploader has from the next run on. Returns the status."""
+        start = f'--end\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        body, file_id = start.encode() + data + b"\r\n--end--\r\n", uuid4().hex
+        path = f"/_stcore/upload_file/{self.session_id}/{file_id}"
+        response = fetch(self.url, path, "PUT", body, **self.upload_headers())
+        if uploader:
+            files = {"uploaded_file_info": [{"file_id": file_id, "name": name}]}
+            self.set(uploader, file_uploader_state_value=files)
+        return response.status
 
     def component(self, name):
         return next(it for it in self.all("bidi_component") if it.component_name.endswith(name))

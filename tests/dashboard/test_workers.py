@@ -5,7 +5,8 @@ from functools import partial
 import psutil
 import pytest
 
-from periolens_dashboard.ui import workers
+from periolens.errors import InputError
+from periolens_dashboard.ui import jobs, workers
 from periolens_dashboard.ui.workers import Task
 
 
@@ -71,3 +72,15 @@ def test_a_worker_that_dies_is_reported(submit):
     task = submit("ann", partial(lambda status, progress: os._exit(status), 1))
     until(lambda: task.finished)
     assert "stopped early" in str(task.outcome)
+
+
+def test_a_job_that_failed_does_not_outlive_its_session(monkeypatch):
+    tasks = []
+    monkeypatch.setattr(jobs.st, "session_state", {})
+    monkeypatch.setattr(jobs, "submit", tasks.append)
+    jobs.start_job("fit", print)
+    tasks[0].fail("Too few teeth.")
+    with pytest.raises(InputError, match="Too few teeth"):
+        jobs.job_result("fit")
+    jobs.st.session_state.clear()
+    assert tasks[0].cancelled

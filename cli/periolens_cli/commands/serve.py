@@ -34,7 +34,9 @@ def run(
     """Start the dashboard, on this machine only unless --host says otherwise."""
     from periolens_dashboard.audience import Audience
     from periolens_dashboard.login_file import LoginFile
+    from periolens_dashboard.process import prepare_process
 
+    prepare_process()
     audience = Audience(host, tuple(name or ()), classroom, LoginFile(login) if login else None)
     from periolens_dashboard.server import serve
 

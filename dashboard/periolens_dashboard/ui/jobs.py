@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 from uuid import uuid4
 
@@ -46,7 +47,8 @@ def job_result(key: str) -> Any:
         _show_progress(key, job.task)
         return None
     if isinstance(job.task.outcome, Exception):
-        raise job.task.outcome
+        # Raised itself, it would hold this run's frames, and so the whole session, for good.
+        raise copy(job.task.outcome) from job.task.outcome
     return job.task.outcome
 
 

@@ -108,7 +108,8 @@ def _watch(task: Task) -> None:
         task.fail("The work stopped early. The machine may be short of memory.")
     finally:
         reader.close()
-        process.join(timeout=1)
+        # One that has answered is ending by itself, and may have helpers to clear away.
+        process.join(timeout=0 if task.cancelled else 1)
         process.terminate()
         process.join()
 
