@@ -34,7 +34,7 @@ def test_importing_twice_adds_nothing_and_overwrites_nothing(cli, clinic, tmp_pa
     assert "Patients added: 2. Visits added: 3." in cli("import", clinic).err
     assert "Visits added: 0. Already in the records: 3." in cli("import", clinic).err
     changed = write_exams(tmp_path / "changed.csv", ("8", "2024-01-01", 9))
-    assert "with other findings: 1." in cli("import", changed).err
+    assert "with other findings: 1. See 8 on 2024-01-01." in cli("import", changed).err
     assert exported(cli) == [
         ["007", "2023-01-01", 6, "baseline"],
         ["007", "2024-03-01", 3, "maintenance"],
@@ -61,7 +61,7 @@ def test_an_export_has_no_names_and_rebuilds_the_visits(cli, clinic, tmp_path, m
 @pytest.mark.usefixtures("each_database")
 def test_an_import_is_all_or_nothing(cli, tmp_path):
     late = write_exams(tmp_path / "late.csv", ("1", "2024-01-01", 3), ("2", "2099-01-01", 3))
-    assert "future" in cli("import", late).err
+    assert "Patient 2: A visit on 2099-01-01" in cli("import", late).err
     assert find_patients(open_records()) == []
 
 
@@ -72,6 +72,28 @@ def test_an_exam_without_patient_or_date_needs_them_named(cli, tmp_path):
     assert "--date" in cli("import", file, "--patient", "5").err
     cli("import", file, "--patient", "5", "--date", "2024-02-03")
     assert exported(cli) == [["5", "2024-02-03", 4, "baseline"]]
+    named = write_exams(tmp_path / "named.csv", ("6", "2024-01-01", 3))
+    assert "--patient was not used" in cli("import", named, "--patient", "5").err
+
+
+def test_names_in_an_imported_file_are_not_exported(cli, clinic):
+    private = {"Name": "Secret", "last_name": "Secret", "Date of birth": "Secret"}
+    pd.read_csv(clinic).assign(**private, clinic_name="North").to_csv(clinic, index=False)
+    cli("import", clinic)
+    table = cli("export").out
+    assert "North" in table
+    assert "Secret" not in table
+
+
+def test_an_exam_is_not_added_to_someone_of_the_other_sex(cli, clinic):
+    add_patient(open_records(), "8", "Ann Other", sex="female")
+    pd.read_csv(clinic).assign(sex="male").to_csv(clinic, index=False)
+    assert "Patient 8: The records have a female patient" in cli("import", clinic).err
+    assert "hold no visit" in cli("export").err
+
+
+def test_text_that_is_not_unicode_gets_a_message(cli):
+    assert "valid Unicode" in cli("export", "--patient", "\udcff").err
 
 
 @pytest.mark.usefixtures("each_database")
@@ -105,10 +127,27 @@ def test_backup_and_restore(cli, clinic, tmp_path):
     assert len(find_patients(open_records(kept), "later")) == 1
 
     running.dispose()
-    records_file().write_bytes(b"damaged" * 1000)
-    assert cli("export").status == 2
-    assert cli("restore", backup, "--replace").status == 0
-    assert exported(cli) == before
+    sound = records_file().read_bytes()
+    page_of_visits = sound.index(b'"findings"') // 4096 * 4096
+    for damaged in (
+        b"damaged" * 1000,
+        sound[:page_of_visits] + b"\xff" * 4096 + sound[page_of_visits + 4096 :],
+        sound.replace(b'"status":[', b'"status":}'),
+    ):
+        records_file().write_bytes(damaged)
+        assert cli("export").status == 2
+        assert cli("restore", backup, "--replace").status == 0
+        assert exported(cli) == before
+
+
+def test_records_in_use_are_not_taken_for_damaged_ones(cli, clinic, tmp_path, monkeypatch):
+    monkeypatch.setattr("periolens.records.sqlite.LOCK_PATIENCE_S", 0)
+    assert "dashboard's account" in cli("backup", tmp_path / "empty").err
+    cli("import", clinic)
+    with closing(sqlite3.connect(records_file())) as importing:
+        importing.execute("BEGIN EXCLUSIVE")
+        assert "locked" in cli("restore", tmp_path / "empty", "--replace").err
+    assert len(exported(cli)) == 3
 
 
 @pytest.mark.usefixtures("each_database")

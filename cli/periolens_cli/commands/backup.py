@@ -20,5 +20,11 @@ def run(
     target = output or file or Path()
     if target.is_dir():
         target /= f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
-    notice(f"Patients backed up to {target}: {back_up(target):,}. The file is not encrypted.")
+    count = back_up(target)
+    notice(f"Patients backed up to {target}: {count:,}. The file is not encrypted.")
+    if not count:
+        notice(
+            "If there should be some, run this under the dashboard's account, with its "
+            "PERIOLENS_HOME and PERIOLENS_DATABASE_URL."
+        )
     log_copying("backed up")

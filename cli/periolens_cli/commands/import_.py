@@ -24,3 +24,6 @@ def run(
     with progress_bar() as progress:
         outcome = import_exams(open_as_user(), exams, patient=patient, date=day, progress=progress)
     notice(str(outcome))
+    for column, given in (("patient", patient), ("date", date)):
+        if given and all(exams.text(column)):
+            notice(f"--{column} was not used, as every exam has its own.")

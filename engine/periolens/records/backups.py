@@ -8,10 +8,16 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from periolens.errors import InputError
-from periolens.records.database import UnavailableError, now, open_records, transaction
+from periolens.records.database import now, open_records, transaction
 from periolens.records.postgresql import configured_address
 from periolens.records.schema import accesses, metadata, patients
-from periolens.records.sqlite import copy_database, data_folder, has_version_table, records_file
+from periolens.records.sqlite import (
+    copy_database,
+    data_folder,
+    has_version_table,
+    is_damaged,
+    records_file,
+)
 
 _ROWS_AT_ONCE = 500
 
@@ -45,23 +51,22 @@ def restore(backup: Path, *, replace: bool = False) -> tuple[int, Path | None]:
         # Checked and migrated as a copy, so that a fault harms neither the backup nor the records.
         trial = Path(folder) / "restored"
         copy_database(backup, trial)
-        count = _count_patients(trial)
+        try:
+            count = _count_patients(trial)
+        except InputError as error:
+            raise InputError(f"{backup}: {error}") from None
         kept = _set_aside(replace)
         _copy_rows(source=trial, target=None)
     return count, kept
 
 
 def _set_aside(replace: bool) -> Path | None:
-    try:
-        count = _count_patients()
-    except UnavailableError:
-        if configured_address():
-            raise
-        count = None
+    is_readable = configured_address() or not is_damaged(records_file())
+    count = _count_patients() if is_readable else None
     if count == 0:
         return None
     if not replace:
-        held = "cannot be read" if count is None else f"are not empty (patients: {count:,})"
+        held = "are damaged" if count is None else f"are not empty (patients: {count:,})"
         raise InputError(f"The present records {held}. Add --replace to set them aside.")
     kept = data_folder() / f"before-restore-{now():%Y%m%d-%H%M%S-%f}.sqlite"
     if count is None:

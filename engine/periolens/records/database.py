@@ -1,6 +1,8 @@
 """Opens the records, bringing their tables up to date, and gives transactions on them."""
 
 import datetime as dt
+import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,6 +59,10 @@ def transaction(
         raise UnavailableError(f"The records could not be used: {cause}.") from None
     except sa.exc.TimeoutError:
         raise UnavailableError("The records could not be used: the database is busy.") from None
+    except json.JSONDecodeError:
+        raise InputError("A stored visit is damaged. Restore an earlier backup.") from None
+    except UnicodeEncodeError:
+        raise InputError("The records take only valid Unicode text.") from None
 
 
 def now() -> dt.datetime:
@@ -68,6 +74,8 @@ def _migrate(records: Records, version: str | None) -> None:
     from alembic import command
     from alembic.config import Config
 
+    if version is not None and not re.fullmatch("(?!0000)[0-9]{4}", version):
+        raise InputError("This database belongs to another program, and was left untouched.")
     if version is not None and version > schema.VERSION:
         raise InputError(
             "These records were written by a newer version of Periolens, and were left untouched. "

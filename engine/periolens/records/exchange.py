@@ -1,9 +1,11 @@
 """Exams from files into the records, and out again."""
 
 import datetime as dt
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 from uuid import uuid4
 
@@ -17,29 +19,38 @@ from periolens.progress import Progress, silent
 from periolens.records.access import ALL_PATIENTS, insert_access, log_access
 from periolens.records.codec import Encoded, decode, encode
 from periolens.records.database import Records, transaction
-from periolens.records.entries import Patient, Visit
+from periolens.records.entries import DeletedError, Patient, Visit
 from periolens.records.patients import insert_patient, read_patient, with_chart_number
 from periolens.records.schema import patients
 from periolens.records.visits import insert_visit, read_visits
 
+_MOST_NAMED = 10
+_PATIENTS_AT_ONCE = 50
+_NAME_OR_BIRTH = re.compile(
+    "(patient|pat|full|first|given|fore|middle|last|family|sur|f|l)?names?"
+    "|birth(date|day)|dateofbirth|dob|born"
+)
+
 
 @dataclass
 class Imported:
-    """`differing` counts exams that were left out, as their day's visit has other findings."""
+    """`differing` names exams that were left out, as their day's visit has other findings."""
 
     patients: int = 0
     visits: int = 0
     already_there: int = 0
-    differing: int = 0
+    differing: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
         told = f"Patients added: {self.patients:,}. Visits added: {self.visits:,}."
         if self.already_there:
             told += f" Already in the records: {self.already_there:,}."
         if self.differing:
+            named = ", ".join(self.differing[:_MOST_NAMED])
+            more = " and others" * (len(self.differing) > _MOST_NAMED)
             told += (
                 f" Left out, as the records have that day's visit with other findings: "
-                f"{self.differing:,}."
+                f"{len(self.differing):,}. See {named}{more}."
             )
         return told
 
@@ -65,7 +76,10 @@ def import_exams(
     with transaction(records, writes=True) as connection:
         for done, (number, rows) in enumerate(rows_of.items()):
             theirs = [(dt.datetime.fromisoformat(dates[row]).date(), exams[row]) for row in rows]
-            _import_patient(connection, number, theirs, outcome)
+            try:
+                _import_patient(connection, number, theirs, outcome)
+            except InputError as error:
+                raise InputError(f"Patient {number:.50}: {error} Nothing was imported.") from None
             progress((done + 1) / len(rows_of), "Adding patients")
         insert_access(connection, "imported", detail=str(outcome))
     return outcome
@@ -85,6 +99,7 @@ def _import_patient(
     connection: sa.Connection, number: str, exams: list[tuple[dt.date, Exams]], outcome: Imported
 ) -> None:
     patient = with_chart_number(connection, number)
+    known_sex = patient.sex if patient else None
     if patient is None:
         patient = Patient(uuid4().hex, number, "", None, exams[-1][1].text("sex")[0] or None)
         insert_patient(connection, patient)
@@ -99,7 +114,13 @@ def _import_patient(
         if any(_findings(other) == _findings(chart) for other in same_day + namesakes):
             outcome.already_there += 1
         elif namesakes or key in stored or (same_day and not key[1]):
-            outcome.differing += 1
+            outcome.differing.append(f"{number} on {date}")
+        elif known_sex and chart["info"].get("sex", known_sex) != known_sex:
+            raise InputError(
+                f"The records have a {known_sex} patient under this chart number, and the exam of "
+                f"{date} is of a {chart['info']['sex']} one. If they are two people, change one's "
+                "number; if not, correct the sex."
+            )
         else:
             kind = _kind(chart["info"], is_first=not any(day <= date for day, _ in stored))
             insert_visit(connection, patient, date, kind, decode(chart))
@@ -139,13 +160,14 @@ def export_exams(
     query = sa.select(patients.c.id).order_by(patients.c.chart_number)
     if chart_number is not None:
         query = query.where(patients.c.chart_number == chart_number)
-    exams: list[Exams] = []
     with transaction(records) as connection:
         patient_ids = connection.scalars(query).all()
-        for done, patient_id in enumerate(patient_ids):
-            visits = read_visits(connection, read_patient(connection, patient_id))
+    exams: list[Exams] = []
+    # A few at a time, as SQLite saves no chart while it is being read.
+    for start in range(0, len(patient_ids), _PATIENTS_AT_ONCE):
+        for visits in _histories(records, patient_ids[start : start + _PATIENTS_AT_ONCE]):
             exams += map(_exported, visits, _keys(visits))
-            progress((done + 1) / len(patient_ids), "Reading visits")
+        progress(min((start + _PATIENTS_AT_ONCE) / len(patient_ids), 1), "Reading visits")
     if not exams:
         whose = "" if chart_number is None else f" under the chart number {chart_number}"
         raise InputError(f"The records hold no visit{whose}.")
@@ -153,5 +175,21 @@ def export_exams(
     return Exams.concat(exams)
 
 
+def _histories(records: Records, patient_ids: Sequence[str]) -> list[list[Visit]]:
+    found = []
+    with transaction(records) as connection:
+        for patient_id in patient_ids:
+            with suppress(DeletedError):
+                found.append(read_visits(connection, read_patient(connection, patient_id)))
+    return found
+
+
 def _exported(visit: Visit, key: tuple[dt.date, str]) -> Exams:
-    return visit.exam_with({KIND_COLUMN: visit.kind} | ({"visit": key[1]} if key[1] else {}))
+    # An imported file's own columns are kept with the chart, and may name the patient.
+    details = {
+        column: value
+        for column, value in visit.chart["info"].items()
+        if not _NAME_OR_BIRTH.fullmatch(re.sub(r"[\W_]", "", column.lower()))
+    }
+    nameless = replace(visit, chart=visit.chart | {"info": details})
+    return nameless.exam_with({KIND_COLUMN: visit.kind} | ({"visit": key[1]} if key[1] else {}))

@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import asdict, fields
 from uuid import uuid4
 
@@ -10,7 +11,7 @@ import sqlalchemy as sa
 
 from periolens.errors import InputError
 from periolens.records.access import insert_access
-from periolens.records.database import Records, now, transaction
+from periolens.records.database import Records, UnavailableError, now, transaction
 from periolens.records.entries import DeletedError, Patient
 from periolens.records.limits import SEXES
 from periolens.records.schema import patients, search_words, visits
@@ -78,10 +79,10 @@ def with_chart_number(connection: sa.Connection, chart_number: str) -> Patient |
 
 
 def mark_opened(records: Records, patient_id: str) -> None:
-    with transaction(records, writes=True, one_row=True) as connection:
-        connection.execute(
-            patients.update().where(patients.c.id == patient_id), {"opened_at": now()}
-        )
+    """Put them first among the recent patients. A full disk must not keep their chart shut."""
+    theirs = patients.update().where(patients.c.id == patient_id)
+    with suppress(UnavailableError), transaction(records, writes=True, one_row=True) as connection:
+        connection.execute(theirs, {"opened_at": now()})
 
 
 def find_patients(records: Records, text: str = "", *, limit: int = 12) -> list[Patient]:

@@ -59,6 +59,8 @@ def _configure(connection: sqlite3.Connection, _: Any) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
     # Deleted rows are overwritten. The default journal, unlike a write-ahead log, keeps no copy.
     connection.execute("PRAGMA secure_delete = ON")
+    # A commit is the journal's removal, which by default a power cut just after it can undo.
+    connection.execute("PRAGMA synchronous = EXTRA")
 
 
 def _begin(connection: sa.Connection) -> None:
@@ -70,13 +72,24 @@ def _begin(connection: sa.Connection) -> None:
 def copy_database(source: Path, target: Path) -> None:
     """Copy a sound database in one transaction, which is safe while the dashboard runs."""
     try:
-        with _read_only(source) as original:
-            if original.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise InputError(f"{source} is damaged.")
-            with closing(sqlite3.connect(target, timeout=LOCK_PATIENCE_S)) as copy:
-                original.backup(copy)
+        with _read_only(source) as original, closing(sqlite3.connect(target)) as copy:
+            original.backup(copy)
     except sqlite3.Error as error:
         raise InputError(f"{source} could not be copied: {error}.") from None
+    # The copy is checked, as no chart can be saved while the original is being read.
+    if is_damaged(target):
+        raise InputError(f"{source} is damaged.")
+
+
+def is_damaged(path: Path) -> bool:
+    """A file that is in use, or on a full disk, is not damaged: that raises."""
+    try:
+        with closing(sqlite3.connect(path, timeout=LOCK_PATIENCE_S)) as connection:
+            return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",))
+    except sqlite3.OperationalError as error:
+        raise InputError(f"{path} could not be checked: {error}.") from None
+    except sqlite3.DatabaseError:
+        return True
 
 
 def has_version_table(path: Path) -> bool:

@@ -1,6 +1,7 @@
 """Starting, reading and saving visits. No save overwrites what its editor has not seen."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 from uuid import uuid4
@@ -75,7 +76,8 @@ def has_visits(records: Records) -> bool:
 def read_visits(connection: sa.Connection, patient: Patient) -> list[Visit]:
     theirs = visits.select().where(visits.c.patient_id == patient.id)
     rows = connection.execute(theirs.order_by(visits.c.date, visits.c.created_at))
-    return _with_signatures(connection, patient, list(rows))
+    # Fetched at once: a cursor left open by a damaged chart would keep SQLite from saving.
+    return _with_signatures(connection, patient, rows.all())
 
 
 def save_chart(
@@ -138,7 +140,9 @@ def sign_visit(
     with transaction(records, writes=True) as connection:
         row = _row(connection, visit.id, lock=True)
         _require_current(row, editor)
-        if (row.revision, row.additions) != (visit.revision, visit.additions):
+        stored = row.revision, row.additions, row.date, row.kind
+        is_as_read = stored == (visit.revision, visit.additions, visit.date, visit.kind)
+        if not is_as_read or read_patient(connection, row.patient_id) != visit.patient:
             raise ConflictError("This visit has just been changed. Check it, and sign again.")
         frozen = {"chart": encode(visit.exam), "revision": row.revision + 1}
         signed = {"signed_at": now(), "signed_by": by.strip(), "reason": row.amendment_reason}
@@ -198,7 +202,7 @@ def _check(patient: Patient, date: dt.date, kind: str) -> None:
 
 
 def _with_signatures(
-    connection: sa.Connection, patient: Patient, rows: list[sa.Row[Any]]
+    connection: sa.Connection, patient: Patient, rows: Sequence[sa.Row[Any]]
 ) -> list[Visit]:
     theirs = signatures.select().where(signatures.c.visit_id.in_([row.id for row in rows]))
     signed = connection.execute(theirs.order_by(signatures.c.revision)).all()

@@ -22,6 +22,7 @@ from periolens.records.sqlite import records_file
 
 DAY = dt.date(2024, 5, 6)
 ONE, OTHER = Editor("one", base=0), Editor("other", base=0)
+SQLITE_ONLY = pytest.mark.parametrize("each_database", ["sqlite"])
 
 
 def mouth(depth, **more):
@@ -52,19 +53,18 @@ def test_the_migrations_build_the_schema(records):
         assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
+@SQLITE_ONLY
 def test_current_records_open_without_alembic(records):
     code = "import sys, periolens.records.database as d; d.open_records(); print(*sys.modules)"
     assert b"alembic" not in subprocess.check_output([sys.executable, "-c", code]).split()
 
 
-def test_newer_records_are_refused(records):
-    with records.begin() as connection:
-        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
-    with pytest.raises(InputError, match="newer version"):
-        open_records()
-
-
-SQLITE_ONLY = pytest.mark.parametrize("each_database", ["sqlite"])
+def test_newer_records_and_another_programs_are_refused(records):
+    for version, told in (("9999", "newer version"), ("ae1027a6acf", "another program")):
+        with records.begin() as connection:
+            connection.execute(sa.text(f"UPDATE alembic_version SET version_num = '{version}'"))
+        with pytest.raises(InputError, match=told):
+            open_records()
 
 
 @SQLITE_ONLY
@@ -80,10 +80,10 @@ def test_a_data_folder_that_cannot_be_made_gets_a_message(tmp_path, monkeypatch)
         open_records()
 
 
-@pytest.mark.parametrize("text", ["zoe", "MULL", "o'n zo", "Müller, Zoë", "007", "7", "1970-05"])
-def test_search_finds(records, patient, text):
+def test_search_finds(records, patient):
     patients.add_patient(records, "8", "Ann Other")
-    assert patients.find_patients(records, text) == [patient]
+    for text in ("zoe", "MULL", "o'n zo", "Müller, Zoë", "007", "7", "1970-05"):
+        assert patients.find_patients(records, text) == [patient], text
 
 
 def test_search_misses_and_recent_patients(records, patient):
@@ -139,6 +139,20 @@ def test_of_editors_saving_at_once_exactly_one_wins(records, visit):
 
     with ThreadPoolExecutor(6) as pool:
         assert list(filter(None, pool.map(save, range(1, 7)))) == [depth(records, visit)]
+
+
+def test_a_visit_whose_day_kind_or_patient_has_changed_is_not_signed_unseen(
+    records, patient, visit
+):
+    for change in (
+        lambda: visits.change_visit(records, visit.id, DAY, "maintenance"),
+        lambda: visits.change_visit(records, visit.id, dt.date(2020, 1, 1), "maintenance"),
+        lambda: patients.update_patient(records, replace(patient, birth_date=dt.date(1990, 1, 1))),
+    ):
+        seen = visits.get_visit(records, visit.id)
+        change()
+        with pytest.raises(ConflictError, match="just been changed"):
+            sign(records, seen, ONE)
 
 
 def test_signing_freezes_and_an_amendment_keeps_what_was_signed(records, patient, visit):

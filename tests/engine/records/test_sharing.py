@@ -11,7 +11,7 @@ import pytest
 
 from periolens.errors import InputError
 from periolens.exam import Exams, Status
-from periolens.records import patients, schema, visits
+from periolens.records import exchange, patients, schema, visits
 from periolens.records.access import log_access, read_log, used_by
 from periolens.records.backups import back_up, restore
 from periolens.records.database import UnavailableError, open_records, transaction
@@ -55,6 +55,15 @@ def test_imports_at_once_add_a_visit_once(records):
     with ThreadPoolExecutor(4) as pool:
         done = pool.map(lambda _: import_exams(records, MOUTH, patient="1", date=DAY), range(4))
         assert sorted(each.visits for each in done) == [0, 0, 0, 1]
+
+
+def test_the_records_can_be_written_while_they_are_exported(records, monkeypatch):
+    monkeypatch.setattr(exchange, "_PATIENTS_AT_ONCE", 1)
+    for number in "123":
+        import_exams(records, MOUTH, patient=number, date=DAY)
+    (second,) = patients.find_patients(records, "2")
+    exams = export_exams(records, progress=lambda *_: patients.delete_patient(records, second.id))
+    assert list(exams.text("patient")) == ["1", "3"]
 
 
 def test_a_visit_names_everyone_who_charted(records):
