@@ -1,8 +1,8 @@
 """Figures on a page, each drawn once.
 
 Streamlit hands every new figure to Plotly twice. Plotly skips the second drawing only if it can
-see that nothing has changed: that takes no template, no binary arrays, a `datarevision` and
-no `autosize`. Streamlit's theme is a template, so the page's colours come from a style sheet.
+see that nothing has changed: that takes no template, no binary arrays, and a `datarevision`.
+Streamlit's theme is a template, so the page's colours come from a style sheet.
 """
 
 from typing import Any
@@ -26,7 +26,7 @@ class _Finished(go.Figure):  # type: ignore[misc]
     def __init__(self, figure: go.Figure) -> None:
         super().__init__(layout={"template": {}})
         self._spec = finished(figure)
-        self._spec["layout"] |= {"datarevision": 1, "autosize": False}
+        self._spec["layout"]["datarevision"] = 1
 
     def to_dict(self) -> dict[str, Any]:
         return self._spec
