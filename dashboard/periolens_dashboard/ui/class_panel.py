@@ -1,7 +1,6 @@
 """The panel beside the chart. It follows every key, so it is one piece of HTML and no figure."""
 
 from collections.abc import Sequence
-from functools import cache
 from html import escape
 from pathlib import Path
 
@@ -10,30 +9,22 @@ import streamlit as st
 from periolens.assessment.headline import ClassShare, Headline
 from periolens.assessment.trouble_spots import Pocket
 from periolens.assessment.wording import chance, listed, sentence
-from periolens.exam.teeth import PALETTE
+from periolens_dashboard.ui.cards import class_colours
 
 _NARROWEST_LETTERED_SHARE = 0.055
+_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
 
 
 def show_class_panel(headline: Headline) -> None:
-    st.html(f"<style>{_style()}</style>{panel_html(headline)}")
+    # Apart from the panel, or the browser would restyle the whole page after every key.
+    st.html(_STYLE)
+    st.html(panel_html(headline))
 
 
 def panel_html(headline: Headline) -> str:
     parts = (_verdict, _disease, _doubts, _probabilities, _tooth_mix, _basis)
     body = "".join(part(headline) for part in parts)
     return f'<section class="ppc" aria-label="Profile class">{body}</section>'
-
-
-def class_colours(letter: str) -> str:
-    """The inline style of anything that stands for a class."""
-    background = PALETTE["classes"].get(letter, PALETTE["not_recorded"])
-    return f"background:{background};color:{PALETTE['text_on_class'].get(letter, '#000')}"
-
-
-@cache
-def _style() -> str:
-    return Path(__file__).with_suffix(".css").read_text("utf-8")
 
 
 def _verdict(headline: Headline) -> str:
