@@ -10,7 +10,6 @@ from periolens.assessment.headline import INDEX_WORDS
 from periolens.assessment.wording import chance, counted
 from periolens.exam import Status
 from periolens.exam.teeth import tooth_name
-from periolens.figures.diagnosis import steps_figure
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.model import shipped_person_model
 from periolens.teaching import budget
@@ -28,7 +27,7 @@ from periolens_dashboard.learning.layout import (
     kept,
     setting,
 )
-from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.ui.class_bars import show_class_bars
 
 _BUDGETS = (4, 8, 12)
 
@@ -110,7 +109,7 @@ def _offer_steps(game: Game) -> None:
             )
     if COUNTING not in game.taken:
         st.caption("Once the teeth are counted, one index can be taken on all of them.")
-    _show_steps(game, game.taken, "budget-steps")
+    _show_steps(game, game.taken)
     st.button("Stop and compare", on_click=game.stop, type="primary", disabled=not game.taken)
 
 
@@ -131,18 +130,17 @@ def _compare(game: Game) -> None:
     for tab, steps in zip(tabs, orders.values(), strict=True):
         if tab.open:
             with tab:
-                _show_steps(game, steps, "budget-order")
+                _show_steps(game, steps)
     st.caption(
         "The best order takes, each time, the step that told most in simulated mouths for its "
         "points. It cannot see the chart either, so you may beat it."
     )
 
 
-def _show_steps(game: Game, steps: list[Step], name: str) -> None:
+def _show_steps(game: Game, steps: list[Step]) -> None:
     labels = ["Before", *(f"{n}. {_name(step)}" for n, step in enumerate(steps, 1))]
     rows = dict(zip(labels, budget.beliefs(game.case.exam, steps), strict=True))
-    figure = steps_figure(rows, shipped_person_model())
-    show_figure(figure.update_layout(height=125 + 30 * len(rows), legend_maxheight=100), name)
+    show_class_bars(rows, shipped_person_model())
 
 
 def _name(step: Step) -> str:

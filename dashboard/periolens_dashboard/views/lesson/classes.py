@@ -5,7 +5,6 @@ import streamlit as st
 from periolens.assessment.headline import INDEX_WORDS, headline
 from periolens.exam.teeth import tooth_name
 from periolens.figures.class_profiles import class_panels, model_footer, tooth_item_heatmap
-from periolens.figures.diagnosis import steps_figure
 from periolens.figures.heatmaps import arch_heatmap
 from periolens.figures.teaching import category_flow
 from periolens.profiles.classes import LETTERS, PPC_MEANINGS, TPC_MEANINGS
@@ -16,6 +15,7 @@ from periolens.teaching.questions import ANSWERS
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import class_badge, show_chart
 from periolens_dashboard.learning.layout import CLASS_ROWS, chart_and_panel, chart_title
+from periolens_dashboard.ui.class_bars import show_class_bars
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.lesson.exercises import choose, find_a_tooth, judge
 
@@ -127,8 +127,7 @@ def weight_of_hygiene() -> None:
     with figure:
         chart_title(f"Where {lesson.MOUTHS_TRIED} mouths of each class end up", "Simulated mouths")
         rows = {title: lesson.classes_after(ppc, states[now]) for ppc, title in _PPC.items()}
-        bars = steps_figure(rows, shipped_person_model())
-        show_figure(bars.update_layout(height=460), "hygiene")
+        show_class_bars(rows, shipped_person_model())
 
 
 def _class_picker(kind: str, default: str, label: str = "Class") -> str:

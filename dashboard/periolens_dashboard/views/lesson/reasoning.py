@@ -5,7 +5,6 @@ import streamlit as st
 
 from periolens.assessment.wording import chance
 from periolens.exam.teeth import tooth_name
-from periolens.figures.diagnosis import steps_figure
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.model import shipped_person_model
 from periolens.prognosis.published import PUBLISHED
@@ -14,7 +13,7 @@ from periolens.teaching.questions import ANSWERS
 from periolens.trees.wording import risk_text
 from periolens_dashboard import state
 from periolens_dashboard.learning.layout import chart_and_panel
-from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.ui.class_bars import show_class_bars
 from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.views.lesson.exercises import choose
 from periolens_dashboard.views.prognosis.explorer import show_explorer
@@ -77,8 +76,7 @@ def bayes() -> None:
         }
         text_table(pd.DataFrame(columns))
         rows = {"Prior": table.prior, "Posterior": table.posterior}
-        bars = steps_figure(rows, shipped_person_model())
-        show_figure(bars.update_layout(height=190), "bayes")
+        show_class_bars(rows, shipped_person_model())
 
 
 def prognosis() -> None:
