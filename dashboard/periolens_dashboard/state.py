@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from uuid import uuid4
 
 import streamlit as st
@@ -21,6 +21,16 @@ from periolens.records.entries import Editor, Patient, Visit
 
 if TYPE_CHECKING:
     from periolens.records.database import Records
+
+_Result = TypeVar("_Result")
+
+
+def remembered(name: str, inputs: object, make: Callable[[], _Result]) -> _Result:
+    """What `make` gave last time in this tab, as long as all that it depends on is equal."""
+    key = f"remembered:{name}"
+    if key not in st.session_state or st.session_state[key][0] != inputs:
+        st.session_state[key] = (inputs, make())
+    return cast(_Result, st.session_state[key][1])
 
 
 def keeps_records() -> bool:
@@ -149,7 +159,15 @@ def open_visits() -> list[Visit]:
         return []
     from periolens.records.visits import visits_of
 
-    return visits_of(records(), patient.id)
+    visits = visits_of(records(), patient.id)
+    # While nothing has changed, the same objects come back, with their charts already decoded.
+    return remembered("visits", [dict(vars(visit)) for visit in visits], lambda: visits)
+
+
+def visits_before(visit: Visit) -> list[Visit]:
+    """The open patient's visits that precede one of theirs."""
+    visits = open_visits()
+    return visits[: [each.id for each in visits].index(visit.id)]
 
 
 def additions() -> dict[str, Any]:

@@ -2,15 +2,15 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle
+from periolens_dashboard.views.diagnosis.shared import ANY_TEST
+from tests.browser.harness import downloaded, open_tab, settle
 
 SIGNS = Path(__file__).parents[2] / "assets/examples/signs.csv"
 
 
-def open_tab(page, server, name):
+def open_page(page, server):
     page.goto(f"{server.url}/diagnosis")
     settle(page)
-    page.get_by_role("tab", name=name).click()
 
 
 def choose(page, box, option):
@@ -23,11 +23,11 @@ def set_indicator(page, name, level):
 
 
 def test_a_protocol_says_where_its_agreement_was_measured(page, server):
-    open_tab(page, server, "From part of the exam")
+    open_page(page, server)
     expect(page.get_by_text("NHANES mouths")).to_be_visible()
     expect(page.get_by_text("+ Depth")).to_be_visible()
     page.get_by_role("button", name="Bleeding").click()
-    expect(page.get_by_text("simulated mouths")).to_be_visible()
+    expect(page.get_by_text("2,000 simulated mouths")).to_be_visible()
     expect(page.get_by_text("+ Bleeding")).to_be_visible()
     page.get_by_role("radio", name="Full mouth").click()
     page.get_by_text("The teeth that are examined").click()
@@ -35,23 +35,23 @@ def test_a_protocol_says_where_its_agreement_was_measured(page, server):
 
 
 def test_the_infarction_example(page, server):
-    open_tab(page, server, "Any test")
+    open_page(page, server)
+    open_tab(page, ANY_TEST)
     expect(page.get_by_text("this is the prior")).to_be_visible()
     choose(page, "Model", "Myocardial infarction")
     set_indicator(page, "Q wave", "Negative")
     set_indicator(page, "History", "Positive")
-    expect(page.get_by_test_id("stMetricValue").first).to_have_text("44%")
+    expect(page.locator(".tiles b").first).to_have_text("44%")
     set_indicator(page, "Q wave", "Positive")
     set_indicator(page, "CPK", "Negative")
     expect(page.get_by_text("impossible in every class")).to_be_visible()
-    page.get_by_role("tab", name="Every response pattern").click()
-    expect(page.get_by_text("make 4 patterns impossible")).to_be_visible()
-    page.get_by_role("tab", name="Floor and ceiling").click()
-    expect(page.get_by_text("Ceiling 68%")).to_be_visible()
+    open_tab(page, "Every response pattern", shows="make 4 patterns impossible")
+    open_tab(page, "Floor and ceiling", shows="Ceiling 68%")
 
 
 def test_upload_fit_name_save_and_diagnose(page, server):
-    open_tab(page, server, "Fit your own")
+    open_page(page, server)
+    open_tab(page, "Fit your own")
     page.get_by_text("My table").click()
     page.locator("input[type=file]").set_input_files(SIGNS)
     expect(page.get_by_text("recession", exact=True)).to_be_visible()
@@ -62,13 +62,13 @@ def test_upload_fit_name_save_and_diagnose(page, server):
     page.keyboard.press("Enter")
     expect(page.get_by_role("columnheader", name="**Ill**")).to_be_visible()
     settle(page)
-    with page.expect_download() as saving:
-        page.get_by_role("button", name="Save the model").click()
+    file = downloaded(page, page.get_by_role("button", name="Save the model")).path()
     page.get_by_role("button", name="Diagnose with this model").click()
     expect(page.get_by_role("cell", name="**Ill**")).to_be_visible()
 
-    saved = {"name": "model.json", "mimeType": "", "buffer": saving.value.path().read_bytes()}
-    open_tab(page, server, "Any test")
+    saved = {"name": "model.json", "mimeType": "", "buffer": file.read_bytes()}
+    open_page(page, server)
+    open_tab(page, ANY_TEST)
     choose(page, "Model", "Your own")
     page.locator("input[type=file]").set_input_files(saved)
     set_indicator(page, "loss", "yes")

@@ -1,7 +1,6 @@
 """The Visit summary page, for a patient in the records and for a simulated one."""
 
 import datetime as dt
-from pathlib import Path
 from uuid import uuid4
 
 from playwright.sync_api import expect
@@ -10,15 +9,8 @@ from periolens.records.database import open_records
 from periolens.records.patients import add_patient
 from periolens.records.visits import get_visit, save_additions, start_visit
 from tests.browser.charting import button, choose_visit, go_to
-from tests.browser.harness import settle
+from tests.browser.harness import downloaded, open_tab, see, settle
 from tests.mouths import bridge_patient
-
-
-def see(page, text, *, tab=None):
-    if tab:
-        page.get_by_role("tab", name=tab).click()
-    page.get_by_text(text).filter(visible=True).first.wait_for()
-    settle(page)
 
 
 def test_a_re_evaluation_from_summary_to_signature(page, server):
@@ -35,13 +27,13 @@ def test_a_re_evaluation_from_summary_to_signature(page, server):
     go_to(page, "Visit summary")
     for text in ("**Ada** <b>", "5 of 6 pockets closed", "look for peri-implantitis", "Teeth lost"):
         see(page, text)
-    see(page, "Beyond probing error", tab="Since last time")
+    open_tab(page, "Since last time", shows="Beyond probing error")
     expect(page.locator(".chart").get_by_text("+3", exact=True)).to_have_count(1)
     page.get_by_text("Side by side").click()
     expect(page.locator(".chart")).to_have_count(2)
-    see(page, "Bleeding and plaque", tab="Trends")
+    open_tab(page, "Trends", shows="Bleeding and plaque")
 
-    see(page, "Localised periodontitis, stage III, grade B", tab="Add or override")
+    open_tab(page, "Add or override", shows="Localised periodontitis, stage III, grade B")
     page.get_by_text("Molar/incisor pattern").click()
     see(page, "Molar/incisor periodontitis, stage III, grade B")
     page.get_by_role("combobox", name="Grade").click()
@@ -72,7 +64,7 @@ def test_a_simulated_patient_is_explained_printed_and_copied(page, server):
     page.goto(f"{server.url}/summary")
     button(page, "Show a simulated patient").click()
     see(page, "PPC-E Posterior Disease")
-    see(page, "The highlighted teeth weigh most for PPC-E", tab="Why this class")
+    open_tab(page, "Why this class", shows="The highlighted teeth weigh most for PPC-E")
 
     expect(page.locator(".st-key-copy_note pre")).to_be_hidden()
     page.locator(".st-key-copy_note button").click()
@@ -82,6 +74,4 @@ def test_a_simulated_patient_is_explained_printed_and_copied(page, server):
     page.get_by_role("button", name="Print").click()
     expect(button(page, "Download PDF")).to_be_visible()
     settle(page)
-    with page.expect_download() as download:
-        button(page, "Download PDF").click()
-    assert Path(download.value.path()).read_bytes().startswith(b"%PDF")
+    assert downloaded(page, button(page, "Download PDF")).path().read_bytes().startswith(b"%PDF")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -7,6 +9,7 @@ from periolens.latent.builtin import counts
 from periolens.latent.fitting import fit_classes
 from periolens.latent.sample import Sample
 from periolens_dashboard.views.diagnosis.shared import ANY_TEST, OWN, OWN_KEY, TAB_KEY
+from tests.dashboard.reading import words
 
 
 def script(exam, tab):
@@ -27,28 +30,24 @@ def run(exam=None, **held):
     return app
 
 
-def words(app):
-    found = [*app.markdown, *app.subheader, *app.info, *app.caption]
-    return " ".join(element.value for element in found).replace("\\", "")
-
-
 def test_the_open_chart_offers_only_what_it_recorded():
     app = run(Exams.build([Status.PRESENT] * 32, pd_mm=np.full((32, 6), 2)))
     assert app.pills[0].options == ["Teeth present", "Depth"]
-    assert "simulated" not in words(app) and "NHANES mouths" in words(app)
+    assert "Simulated, because" not in words(app) and "NHANES mouths" in words(app)
     assert "Nothing is observed" in words(app.pills[0].set_value([]).run())
 
 
 def test_hand_picked_teeth_are_simulated():
     app = run(**{"diagnosis:tooth set": "Hand-picked", "diagnosis:teeth": [2, 13, 29]})
-    assert "simulated mouths" in words(app)
+    assert "of 2,000 simulated mouths" in words(app)
 
 
 def test_a_sure_model_still_says_what_to_examine_next():
     lower_front = np.where(np.isin(np.arange(32), range(21, 27)), Status.PRESENT, Status.MISSING)
     app = run(Exams.build(lower_front, pd_mm=2, rec_mm=2), **{"diagnosis:tooth set": "Half mouth"})
     assert "too sure" in words(app)
-    assert "Depth" in app.dataframe[0].value["Index"].tolist()
+    assert re.search(r"Depth \d+%", words(app))
+    assert "teeth picked at random did about as well" in words(app)
 
 
 def test_a_toothless_chart_has_no_class():
@@ -57,7 +56,7 @@ def test_a_toothless_chart_has_no_class():
 
 def test_the_prevalence_moves_the_prior():
     app = run(**{TAB_KEY: ANY_TEST})
-    assert app.number_input[0].set_value(20.0).run().metric[0].value == "20%"
+    assert "Probability: Periodontitis 20%" in words(app.number_input[0].set_value(20.0).run())
 
 
 def test_two_or_more_signs_reproduce_the_wheeze_model():
@@ -73,6 +72,6 @@ def test_an_own_model_with_three_classes_and_a_predictor(display):
         sample, 3, start=([0.6, 0.3, 0.1], [[[1 - p, p]] * 4 for p in (0.1, 0.4, 0.8)])
     ).model
     app = run(**held, **{OWN_KEY: model})
-    assert len(app.table[0].value) == 3
+    assert all(re.search(rf"{name} \d+ \d+ ", words(app)) for name in model.classes)
     assert "give dentist_5" in words(app)
     assert "give dentist_5" not in words(app.number_input[1].set_value(1.0).run())

@@ -14,6 +14,7 @@ from periolens.records.database import open_records
 from periolens.records.patients import add_patient
 from periolens.records.visits import get_visit, start_visit
 from periolens_dashboard.state import OpenChart
+from tests.dashboard.reading import words
 
 PAGE = "from periolens_dashboard.views.prognosis import show; show()"
 
@@ -48,9 +49,9 @@ def test_a_later_visit_shows_the_baselines_risks_as_that():
     app = opened(
         OpenChart.of(start_visit(records, patient.id, dt.date(2023, 1, 2), "maintenance", later))
     )
-    assert app.subheader[0].value == "Expected loss: 6.2 of 28 teeth within 10 years"
-    assert "baseline visit of 2020" in app.markdown[0].value
-    assert "Lost since then: 1 tooth" in app.markdown[0].value
+    assert "Expected loss: 6.2 of 28 teeth within 10 years" in words(app)
+    assert "baseline visit of 2020" in words(app)
+    assert "Lost since then: 1 tooth" in words(app)
 
 
 def test_one_click_estimates_bone_loss_marks_it_and_is_kept_with_the_visit():
@@ -58,17 +59,18 @@ def test_one_click_estimates_bone_loss_marks_it_and_is_kept_with_the_visit():
     patient = add_patient(records, "7")
     visit = start_visit(records, patient.id, dt.date(2020, 1, 2), "baseline", mouth(cal_mm=15))
     app = opened(OpenChart.of(visit))
-    assert "0.6 to 6.2 of 28 teeth" in app.subheader[0].value
-    assert "record: bone loss (28 teeth)" in app.warning[0].value
+    assert "0.6 to 6.2 of 28 teeth" in words(app)
+    assert "record: bone loss (28 teeth)" in words(app)
     app.toggle[0].set_value(True).run()
-    assert "≈ 6.2 of 28 teeth" in app.subheader[0].value
-    assert app.subheader[1].value.endswith("22.3%, estimated")
+    assert "≈ 6.2 of 28 teeth" in words(app)
+    assert "Tooth 2: 22.3%, estimated" in words(app)
+    assert "≈ 22.3% 22 of 100 such teeth" in words(app)
     assert get_visit(records, visit.id).additions == {"estimate_bone_loss": True}
 
 
 def test_a_mouth_of_implants_gets_no_number():
     app = opened(OpenChart(mouth([Status.IMPLANT] * 32)))
-    assert not app.subheader
+    assert "Expected loss" not in words(app)
     assert "outside the model" in app.info[0].value
 
 

@@ -16,14 +16,24 @@ def use_model(model: PersonModel | ToothModel) -> None:
     state.use_models(*((model, tooth) if isinstance(model, PersonModel) else (person, model)))
 
 
-def model_picker() -> None:
-    """A button that names any model of the user's own, and opens to load one or to go back."""
+def model_picker(*, is_lazy: bool = False) -> None:
+    """A button that names any model of the user's own, and opens to load one or to go back.
+
+    If `is_lazy`, what is behind it is drawn only once it is open, for a page that reruns often.
+    """
     own = dict.fromkeys(model.name for model in state.models() if not model.is_reconstruction)
-    with st.popover(f"Model: {plain(', '.join(own))}" if own else "Model", key="model-picker"):
+    label = f"Class model: {plain(', '.join(own))}" if own else "Class model"
+    popover = st.popover(label, key="model-picker", on_change="rerun" if is_lazy else "ignore")
+    if is_lazy and not popover.open:
+        return
+    with popover:
         person, tooth = state.models()
         _offer("PPC", person, (None, tooth))
         _offer("TPC", tooth, (person, None))
-        st.caption("The choice holds on every page, until this browser tab is closed or reloaded.")
+        st.caption(
+            "Derive a model of your own on the Cohort page. The choice holds on every page, "
+            "until this browser tab is closed or reloaded."
+        )
 
 
 def _offer(

@@ -1,93 +1,65 @@
-"""The risk diagram of a visit, and a patient's trends."""
+"""A patient's trends."""
+
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
-from periolens.assessment.numbers import BLEEDING, INFLAMED_AREA, PLAQUE, POCKETS, TEETH, RiskAxis
-from periolens.clinical.risk import LEVELS
+from periolens.assessment.numbers import BLEEDING, INFLAMED_AREA, PLAQUE, POCKETS, TEETH
+from periolens.figures.colours import GREY, ORANGE, TEAL
 from periolens.figures.style import label, new_figure
 
-# The primary colour, lightened to show on a dark page too.
-_LINE, _FILL, _GRID = "#1D8E97", "rgba(29,142,151,0.3)", "rgba(128,128,128,0.35)"
+# As on the chart, in shades that show on a dark page too.
+_RED, _BLUE = "#D9482B", "#3D84D3"
 _PANELS = {
-    "Pockets, sites": list(POCKETS.values()),
-    "Bleeding and plaque": [BLEEDING, PLAQUE],
-    "Inflamed area (PISA), mm²": [INFLAMED_AREA],
-    "Teeth": [TEETH],
+    "Pockets": dict(zip(POCKETS.values(), (GREY, ORANGE, _RED), strict=True)),
+    "Bleeding and plaque": {BLEEDING: _RED, PLAQUE: _BLUE},
+    "Inflamed area (PISA), mm²": {INFLAMED_AREA: TEAL},
+    "Teeth": {TEETH: TEAL},
 }
-_STYLES = (
-    (_LINE, "solid", "circle"),
-    ("#E69F00", "dash", "square"),
-    ("#D9482B", "dot", "diamond"),
-)
-
-
-def risk_diagram(axes: list[RiskAxis]) -> go.Figure:
-    """The six axes. A dashed outline shows how far what is not recorded could take them."""
-    ring = [*axes, axes[0]]
-    names = [f"<b>{label(axis['label'])}</b><br>{label(axis['value'])}" for axis in ring]
-    common = {"theta": names, "text": [axis["level"] for axis in ring], "hoverinfo": "text"}
-    least, most = [axis["least"] + 1 for axis in ring], [axis["most"] + 1 for axis in ring]
-    traces = [
-        go.Scatterpolar(
-            r=least, name="At least", fill="toself", fillcolor=_FILL, line_color=_LINE, **common
-        )
-    ]
-    if most != least:
-        dashed = {"color": _LINE, "dash": "dash", "width": 1.5}
-        traces.append(go.Scatterpolar(r=most, name="At most", mode="lines", line=dashed, **common))
-    radial = {"range": [0, 3], "tickvals": [1, 2, 3], "ticktext": LEVELS, "tickfont_size": 11}
-    return new_figure(
-        traces,
-        height=310,
-        margin={"l": 95, "r": 95, "t": 42, "b": 42},
-        showlegend=most != least,
-        legend={"x": 1, "xref": "container", "xanchor": "right", "y": 0, "yref": "container"},
-        dragmode=False,
-        polar={
-            "gridshape": "linear",
-            "bgcolor": "rgba(0,0,0,0)",
-            "radialaxis": radial
-            | {"angle": 90, "tickangle": 90, "showline": False, "gridcolor": _GRID},
-            "angularaxis": {
-                "rotation": 90,
-                "direction": "clockwise",
-                "gridcolor": _GRID,
-                "linecolor": _GRID,
-            },
-        },
-    )
+_STYLES = (("solid", "circle"), ("dash", "square"), ("dot", "diamond"))
+_ACROSS, _DOWN = ([0, 0.46], [0.54, 1]), ([0.62, 1], [0, 0.38])
+_MOST_DATED = 6
 
 
 def trend_figure(trends: pd.DataFrame) -> go.Figure:
     """Small panels of `trends`. A visit that did not record a number leaves a gap."""
-    panels = {
-        title: names for title, names in _PANELS.items() if trends[names].notna().any(axis=None)
-    }
-    titles = list(panels)
-    figure = make_subplots(
-        2, 2, subplot_titles=titles, vertical_spacing=0.2, horizontal_spacing=0.16
-    )
     visits = [label(visit) for visit in trends.index]
-    for place, names in enumerate(panels.values()):
-        cell = {"row": place // 2 + 1, "col": place % 2 + 1}
-        legend = f"legend{place + 1}" if place else "legend"
-        for name, (colour, dash, symbol) in zip(names, _STYLES, strict=False):
-            figure.add_scatter(
+    titles = [title for title, of in _PANELS.items() if trends[list(of)].notna().any(axis=None)]
+    traces, layout = [], {}
+    for place, title in enumerate(titles):
+        n = str(place + 1) if place else ""
+        layout |= _panel(title, place, n, visits)
+        traces += [
+            go.Scatter(
                 x=visits,
                 y=trends[name],
                 name=name,
                 mode="lines+markers",
                 line={"color": colour, "dash": dash},
                 marker={"symbol": symbol, "size": 9},
-                legend=legend,
-                showlegend=len(names) > 1,
+                xaxis=f"x{n}",
+                yaxis=f"y{n}",
+                legend=f"legend{n}",
+                showlegend=len(_PANELS[title]) > 1,
                 cliponaxis=False,
-                **cell,
             )
-        axes = figure.get_subplot(**cell)
-        corner = {"x": axes.xaxis.domain[1] + 0.005, "y": axes.yaxis.domain[1], "yanchor": "top"}
-        figure.update_layout({legend: corner})
-        figure.update_yaxes(rangemode="tozero", tickformat=".0%" * (BLEEDING in names), **cell)
-    return figure.update_layout(height=500, margin={"l": 10, "r": 10, "t": 40, "b": 10})
+            for (name, colour), (dash, symbol) in zip(_PANELS[title].items(), _STYLES, strict=False)
+        ]
+    return new_figure(traces, height=500, margin={"l": 70, "r": 10, "t": 40, "b": 40}, **layout)
+
+
+def _panel(title: str, place: int, n: str, visits: list[str]) -> dict[str, Any]:
+    across, down = _ACROSS[place % 2], _DOWN[place // 2]
+    dated = {"tickvals": visits, "ticktext": visits} if len(visits) <= _MOST_DATED else {}
+    return {
+        f"xaxis{n}": {"domain": across, "anchor": f"y{n}", **dated},
+        f"yaxis{n}": {
+            "domain": down,
+            "anchor": f"x{n}",
+            "title": title,
+            "rangemode": "tozero",
+            "tickformat": ".0%" * (BLEEDING in _PANELS[title]),
+        },
+        f"legend{n}": {"orientation": "h", "x": across[0], "y": down[1], "yanchor": "bottom"},
+    }

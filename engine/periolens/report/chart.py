@@ -31,7 +31,7 @@ from periolens.report.drawing import (
 KEY = (
     "The patient's right is on the left. Depths of 4-5 mm are shaded, and of 6 mm and more black. "
     "Thick line: gum margin, dashed where recession was not measured. Rules are 3 mm apart. "
-    "Dot: bleeding. Triangle: pus. Square: plaque. Diamond: calculus. Speck: checked, none. "
+    "Drop: bleeding. Ring: pus. Square: plaque. Triangle: calculus. Speck: checked, none. "
     "Blank: not recorded. Brackets: assumed. Grey crown: crowned or artificial. "
     "The totals leave out third molars and implants."
 )
@@ -45,11 +45,13 @@ _STATUS_WORDS = {status: status.name.lower() for status in Status} | {
     Status.PRESENT: "",
     Status.UNEXAMINED: "not seen",
 }
+# The shapes of the screen. The ring's inner circle runs the other way, which leaves it hollow.
 _MARKS = {
-    "bop": "m-.75 0a.75 .75 0 1 0 1.5 0a.75 .75 0 1 0 -1.5 0",
-    "sup": "m0 -.9l.9 1.6h-1.8z",
+    "bop": "m0 -1l.55 .8a.68 .68 0 1 1 -1.1 0z",
+    "sup": "m-.8 0a.8 .8 0 1 0 1.6 0a.8 .8 0 1 0 -1.6 0"
+    "m.35 0a.45 .45 0 1 1 .9 0a.45 .45 0 1 1 -.9 0",
     "plaque": "m-.65 -.65h1.3v1.3h-1.3z",
-    "calculus": "m0 -.9l.8 .9l-.8 .9l-.8 -.9z",
+    "calculus": "m0 -.8l.8 1.5h-1.6z",
 }
 SiteCell = Callable[[float, float, int, int], str]
 """Draws, at x and y, what a tooth has at a site."""

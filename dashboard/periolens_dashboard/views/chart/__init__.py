@@ -1,6 +1,7 @@
 """The Chart page: the chart, and its class beside it."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,23 +14,16 @@ from periolens_dashboard import state
 from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
 from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.class_panel import show_class_panel
+from periolens_dashboard.ui.model_picker import model_picker
 from periolens_dashboard.views.chart.opening import download_button, offer_examples, open_menu
 from periolens_dashboard.views.chart.signing import sign_or_amend, signature_note
 from periolens_dashboard.views.chart.unsaved import show_unsaved
 
 HABITS = ("smoking", "cigarettes_per_day", "diabetes")
 
-# On a tablet held upright the panel goes under the chart, which needs the width.
-STYLE = """<style>
-div:has(> .st-key-chart-column) { flex: 999 1 680px; min-width: 0 }
-div:has(> .st-key-class-column) { flex: 1 0 clamp(300px, 20vw, 400px) }
-div:has(> .st-key-unsaved):not(:has(.stAlert)) { display: none }
-.st-key-examples button > div { justify-content: left }
-</style>"""
-
 
 def show() -> None:
-    st.html(STYLE)
+    st.html(Path(__file__).with_name("page.css"))
     with st.container(key="unsaved"):
         show_unsaved()
     chart = state.open_chart()
@@ -45,7 +39,7 @@ def show() -> None:
     )
     page = st.container(horizontal=True)
     left, right = page.container(key="chart-column"), page.container(key="class-column")
-    actions = right.container(horizontal=True, gap="xsmall")
+    actions = right.container(horizontal=True, gap="xsmall", key="actions")
     with right:
         show_class_panel(said)
     with left:
@@ -64,6 +58,7 @@ def show() -> None:
             signature_note(chart.visit)
         elif state.open_exam() is None:
             offer_examples()
+        model_picker(is_lazy=True)
 
 
 def _actions(chart: OpenChart) -> None:
@@ -113,18 +108,14 @@ def _extras(chart: OpenChart) -> dict[str, Any]:
         "title": visit.patient.title,
         "subtitle": f"{visit.kind.capitalize()}, {visit.date}{stage}{simulated}",
         "known": visit.known_details,
-        **_from_earlier_visits(chart.editor.token, visit),
+        # Read once for each opening, and so kept off the typing path.
+        **state.remembered("earlier", chart.editor.token, lambda: _from_earlier_visits(visit)),
     }
 
 
-def _from_earlier_visits(token: str, visit: Visit) -> dict[str, Any]:
-    """Read once for each opening, and so kept off the typing path."""
-    if st.session_state.get("earlier_visits", (None,))[0] != token:
-        visits = state.open_visits()
-        earlier = [each.chart for each in visits[: [each.id for each in visits].index(visit.id)]]
-        depths = [each["findings"]["pd_mm"] for each in earlier if "pd_mm" in each["findings"]]
-        details = earlier[-1]["info"] if earlier else {}
-        habits = {name: details[name] for name in HABITS if name in details}
-        found = {"previous": depths[-1] if depths else None, "lastHabits": habits}
-        st.session_state["earlier_visits"] = (token, found)
-    return dict(st.session_state["earlier_visits"][1])
+def _from_earlier_visits(visit: Visit) -> dict[str, Any]:
+    earlier = [each.chart for each in state.visits_before(visit)]
+    depths = [each["findings"]["pd_mm"] for each in earlier if "pd_mm" in each["findings"]]
+    details = earlier[-1]["info"] if earlier else {}
+    habits = {name: details[name] for name in HABITS if name in details}
+    return {"previous": depths[-1] if depths else None, "lastHabits": habits}

@@ -29,12 +29,10 @@ def _sign(visit: Visit) -> None:
     if state.open_exam() is None:
         st.info("Nothing has been charted yet.")
         return
-    visits = state.open_visits()
-    earlier = visits[: [each.id for each in visits].index(visit.id)]
     person, tooth = state.models()
     results = summarise(
         visit,
-        earlier,
+        state.visits_before(visit),
         numbering=state.numbering(),
         model=person,
         tooth_model=tooth,

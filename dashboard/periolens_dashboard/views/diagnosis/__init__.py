@@ -5,6 +5,7 @@ from importlib import import_module
 
 import streamlit as st
 
+from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.widgets import show_open_tab
 from periolens_dashboard.views.diagnosis.shared import ANY_TEST, TAB_KEY
 
@@ -17,7 +18,8 @@ _PARTS = {
 
 
 def show() -> None:
-    st.title("Diagnosis")
+    cards.add_style()
+    st.title("Diagnosis", anchor=False)
     show_open_tab(
         {title: functools.partial(_show, name) for title, name in _PARTS.items()}, TAB_KEY
     )

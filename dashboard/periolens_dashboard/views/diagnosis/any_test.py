@@ -6,12 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from periolens.assessment.numbers import Line
 from periolens.latent.builtin import EXAMPLES, builtin_model
 from periolens.latent.diagnosis import SETTLED_BITS, Diagnosis, diagnose, ratio_text
 from periolens.latent.model import ClassModel, Item
 from periolens.latent.saving import from_json, to_json
-from periolens_dashboard.ui.messages import plain
-from periolens_dashboard.ui.text_table import text_table
+from periolens_dashboard.ui import cards
+from periolens_dashboard.ui.cards import framed, table, tile, tiles, words
+from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.views.diagnosis import displays
 from periolens_dashboard.views.diagnosis.shared import OWN, OWN_KEY, kept
 
@@ -20,32 +22,39 @@ _MOST_UNSCROLLED = 8
 
 
 def show() -> None:
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    titles = {name: example.title for name, example in EXAMPLES.items()} | {OWN: "Your own"}
+    name = top.selectbox(
+        "Model", titles, format_func=titles.__getitem__, width=340, **kept("model")
+    )
+    model = _saved_model() if name == OWN else builtin_model(name)
+    if model is None:
+        st.info("Open a saved model, or make one under **Fit your own**.")
+        return
+    # Another model's widgets must not lend this one their values.
+    key = hashlib.sha256(to_json(model).encode()).hexdigest()[:12]
+    with top:
+        model = _with_prevalence(_with_target(model, key) if name == OWN else model, key)
+    _diagnose(model, key, name)
+    displays.show(model, key)
+
+
+@st.fragment
+def _diagnose(model: ClassModel, key: str, name: str) -> None:
+    """A fragment, as a finding changes none of the displays below it."""
     inputs, answer = st.columns([5, 6], gap="large")
     with inputs:
-        titles = {name: example.title for name, example in EXAMPLES.items()} | {OWN: "Your own"}
-        top = st.container(horizontal=True)
-        name = top.selectbox("Model", titles, format_func=titles.__getitem__, **kept("model"))
-        model = _saved_model() if name == OWN else builtin_model(name)
-        if model is None:
-            answer.info("Open a saved model, or make one under **Fit your own**.")
-            return
-        # Another model's widgets must not lend this one their values.
-        key = hashlib.sha256(to_json(model).encode()).hexdigest()[:12]
-        if name == OWN:
-            model = _with_target(model, key)
-        with top:
-            model = _with_prevalence(model, key)
         findings = _findings(model, key)
-    with answer:
-        _answer(diagnose(model, findings))
-    if name == OWN:
-        st.caption(f"Fitted to {model.n:,.0f} cases.")
-        for caution in model.cautions:
-            answer.warning(f"**Caution.** {plain(caution)}")
-    else:
-        with inputs:
+        if name == OWN:
+            st.caption(f"Fitted to {model.n:,.0f} cases.")
+        else:
             _about(EXAMPLES[name].about, EXAMPLES[name].source, model)
-    displays.show(model, key)
+    cautions = model.cautions if name == OWN else ()
+    with answer, input_errors_shown():
+        cards.show(
+            _answer(diagnose(model, findings)),
+            *(words(caution, "doubt", first="Caution.") for caution in cautions),
+        )
 
 
 def _about(about: str, source: str, model: ClassModel) -> None:
@@ -64,7 +73,9 @@ def _saved_model() -> ClassModel | None:
 
 
 def _with_target(model: ClassModel, key: str) -> ClassModel:
-    name = st.selectbox("Class of interest", model.classes, model.target, **kept(f"{key}:target"))
+    name = st.selectbox(
+        "Class of interest", model.classes, model.target, width=240, **kept(f"{key}:target")
+    )
     return replace(model, target=model.classes.index(name))
 
 
@@ -121,37 +132,46 @@ def _level(item: Item, key: str) -> str | None:
     return item.levels[at - 1] if at else None
 
 
-def _answer(diagnosis: Diagnosis) -> None:
+def _answer(diagnosis: Diagnosis) -> str:
     model = diagnosis.model
     if diagnosis.call_name is None:
-        st.warning(plain(" ".join(diagnosis.notes)), title="No diagnosis")
-        return
-    with st.container(border=True):
-        target = plain(model.classes[model.target])
-        with st.container(horizontal=True):
-            st.metric(f"Probability: {target}", diagnosis.probability_text(model.target))
-            st.metric(
-                "Likelihood ratio",
-                ratio_text(diagnosis.cautious.likelihood_ratio),
-                help="How many times more often these findings occur in the class than outside it.",
-            )
-            st.metric("Chance the call is wrong", diagnosis.error_text)
-        st.markdown(f"Most probable: **{plain(diagnosis.call_name)}**. {_best_next(diagnosis)}")
-        people, showing = diagnosis.cautious.per_thousand
-        text_table(
-            {
-                "Of 1,000 people": model.classes,
-                "In the class": [f"{n:,.0f}" for n in people],
-                "With these findings": ["under 1" if n < 0.5 else f"{n:,.0f}" for n in showing],
-                "Probability": map(diagnosis.probability_text, range(len(people))),
-            }
-        )
-        titles = {item.name: item.title for item in model.items}
-        if len(ratios := diagnosis.cautious.likelihood_ratios) > 1:
-            each = "; ".join(f"{titles[name]}: {ratio_text(one)}" for name, one in ratios.items())
-            st.caption(plain(f"Likelihood ratio of each finding. {each}."))
-    for note in diagnosis.notes:
-        st.info(plain(note))
+        return words(" ".join(diagnosis.notes), "doubt", first="No diagnosis.")
+    people, showing = diagnosis.cautious.per_thousand
+    per_thousand = {
+        "Of 1,000 people": model.classes,
+        "In the class": [f"{n:,.0f}" for n in people],
+        "With these findings": ["under 1" if n < 0.5 else f"{n:,.0f}" for n in showing],
+        "Probability": [diagnosis.probability_text(k) for k in range(len(people))],
+    }
+    return framed(
+        _figures(diagnosis),
+        words(_best_next(diagnosis), first=f"Most probable: {diagnosis.call_name}."),
+        table(per_thousand),
+        words(_each_ratio(diagnosis), "quiet"),
+        *(words(note, "doubt") for note in diagnosis.notes),
+    )
+
+
+def _figures(diagnosis: Diagnosis) -> str:
+    model = diagnosis.model
+    ratio = "How many times more often these findings occur in the class than outside it"
+    figures = (
+        (
+            f"Probability: {model.classes[model.target]}",
+            diagnosis.probability_text(model.target),
+            "",
+        ),
+        ("Likelihood ratio", ratio_text(diagnosis.cautious.likelihood_ratio), ratio),
+        ("Chance the call is wrong", diagnosis.error_text, ""),
+    )
+    return tiles(*(tile(Line(label=a, value=b, detail=c)) for a, b, c in figures))
+
+
+def _each_ratio(diagnosis: Diagnosis) -> str:
+    titles = {item.name: item.title for item in diagnosis.model.items}
+    ratios = diagnosis.cautious.likelihood_ratios
+    each = "; ".join(f"{titles[name]}: {ratio_text(one)}" for name, one in ratios.items())
+    return f"Likelihood ratio of each finding. {each}." if len(ratios) > 1 else ""
 
 
 def _best_next(diagnosis: Diagnosis) -> str:
@@ -162,4 +182,4 @@ def _best_next(diagnosis: Diagnosis) -> str:
         return "No other indicator is expected to change that."
     title = diagnosis.model.items[diagnosis.model.item_names.index(name)].title
     share = bits / diagnosis.doubt
-    return f"Best next: **{plain(title)}**, expected to remove {share:.0%} of the doubt."
+    return f"Best next: {title}, expected to remove {share:.0%} of the doubt."

@@ -23,6 +23,7 @@ def level_names(item: Item) -> tuple[str, ...]:
     return ("Negative", "Positive") if item.levels == ("0", "1") else item.levels
 
 
+@st.fragment
 def show(model: ClassModel, key: str) -> None:
     parts = {
         "Sensitivity and specificity": lambda: _accuracy(model),

@@ -10,6 +10,7 @@ from periolens.formats.variables import with_event
 from periolens.latent.builtin import COAL_MINERS, counts
 from periolens.regression.floor_ceiling import LIMITS, FloorCeiling, fit_floor_ceiling
 from periolens.regression.terms import write_formula
+from periolens_dashboard import state
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.ui.table_source import Source, ask_source
@@ -26,11 +27,11 @@ def show() -> None:
         if source is None or settings is None:
             st.info("Add a table, and choose the outcome and at least one predictor.")
             return
-        if st.session_state.get("diagnosis:curve fit", (None,))[0] != (source.key, settings):
-            with st.spinner("Fitting"):
-                fit = _fit(source.table, **settings)
-            st.session_state["diagnosis:curve fit"] = ((source.key, settings), fit)
-        _results(st.session_state["diagnosis:curve fit"][1])
+        _results(
+            state.remembered(
+                "curve", (source.key, settings), lambda: _fit(source.table, **settings)
+            )
+        )
         if source.is_example:
             st.caption(f"**Example:** wheeze in 18,282 coal miners. Source: {COAL_MINERS}")
 
@@ -39,7 +40,8 @@ def _fit(
     table: pd.DataFrame, outcome: str, event: str | None, predictors: list[str], **options: Any
 ) -> FloorCeiling:
     formula = write_formula(outcome, predictors, references={})
-    return fit_floor_ceiling(formula, with_event(table, outcome, event), **options)
+    with st.spinner("Fitting"):
+        return fit_floor_ceiling(formula, with_event(table, outcome, event), **options)
 
 
 def _settings(source: Source) -> dict[str, Any] | None:

@@ -6,9 +6,9 @@ import numpy as np
 import streamlit as st
 
 from periolens.assessment.headline import Headline, headline
+from periolens.assessment.wording import teeth_listed
 from periolens.exam import Exams
 from periolens.exam.teeth import tooth_name
-from periolens.figures.diagnosis import steps_figure
 from periolens.latent.diagnosis import SETTLED_BITS, bits_of, percent
 from periolens.latent.posterior import MISSING
 from periolens.profiles.items import INDICES, MEASURED, ppc_items
@@ -18,10 +18,12 @@ from periolens.profiles.partial_exam_agreement import Agreement, agreement
 from periolens.profiles.simulate import example_patients
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import show_chart
+from periolens_dashboard.ui import cards
+from periolens_dashboard.ui.cards import beside, card, lead, table, words
+from periolens_dashboard.ui.class_bars import class_bars
 from periolens_dashboard.ui.messages import plain
-from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.ui.text_table import or_dash, text_table
-from periolens_dashboard.views.diagnosis.shared import kept, show_ranking
+from periolens_dashboard.ui.text_table import or_dash
+from periolens_dashboard.views.diagnosis.shared import kept
 
 _NAMES = {
     "present": "Teeth present",
@@ -35,31 +37,42 @@ _NAMES = {
 _HAND_PICKED = "Hand-picked"
 _FIRST_EXAMPLE = 4
 _TEETH_LISTED = 5
-_examples = cache(example_patients)
+_TEETH_ARE_A_GUESS = (
+    "Do not count on that order: on simulated mouths, teeth picked at random did about as well."
+)
+_TOO_SURE = (
+    "The model takes teeth as independent, which makes it too sure. So the doubt here is "
+    "how the full exam turned out in other mouths that got this answer."
+)
 
 
 def show() -> None:
     exam, model = _exam(), state.models()[0]
-    items = ppc_items(exam)[0]
-    full = model.posterior(items)
-    said = headline(exam, numbering=state.numbering(), model=model, wait_for_presence=False)
+    numbering = state.numbering()
+    items, said = state.remembered(
+        "full exam",
+        (exam, model, numbering),
+        lambda: (
+            ppc_items(exam)[0],
+            headline(exam, numbering=numbering, model=model, wait_for_presence=False),
+        ),
+    )
     if said.ppc is None:
         st.info(plain(said.waiting))
         return
     protocol = _protocol(items)
     known = protocol.apply(items)
     measured = agreement(protocol.as_recorded(items), model)
-    _answers(said, model, known, full, measured)
-    steps, ahead = st.columns([3, 2], gap="large")
-    with steps:
-        st.subheader("From prior to posterior", anchor=False)
-        rows = {
-            "Before any finding" if step == "prior" else f"+ {_NAMES[step]}": shares
-            for step, shares in index_by_index(known, model).items()
-        }
-        show_figure(steps_figure(rows | {"<b>Full chart</b>": full}, model), "prior-to-posterior")
-    with ahead:
-        _next(known, model, measured)
+    full = model.posterior(items)
+    cards.show(
+        beside(
+            _from_part(known, full, model),
+            _from_all(said, full, model),
+            _trust(known, model, measured),
+        ),
+        words(said.alert, "alert"),
+        beside(_steps(known, full, model), _next(known, model, measured)),
+    )
     _details(exam, model, protocol, measured)
 
 
@@ -67,7 +80,7 @@ def _exam() -> Exams:
     if (exam := state.open_exam()) is not None:
         return exam
     examples = _examples()
-    names = list(examples.text("patient"))
+    names = list(examples)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("No chart is open, so this is a **simulated** patient:", width="content")
         name = st.selectbox(
@@ -78,7 +91,13 @@ def _exam() -> Exams:
             width=340,
             **kept("mouth"),
         )
-    return examples[names.index(name)]
+    return examples[name]
+
+
+@cache
+def _examples() -> dict[str, Exams]:
+    examples = example_patients()
+    return {name: examples[row] for row, name in enumerate(examples.text("patient"))}
 
 
 def _protocol(items: np.ndarray) -> Protocol:
@@ -116,83 +135,85 @@ def _protocol(items: np.ndarray) -> Protocol:
     return Protocol(frozenset(indices), frozenset(teeth), counts_all)
 
 
-def _answers(
-    chart: Headline, model: PersonModel, known: np.ndarray, full: np.ndarray, measured: Agreement
-) -> None:
-    partial = belief(known, model)
-    call = int(partial.argmax())
-    part, whole, trust = st.columns(3, border=True)
+def _from_part(known: np.ndarray, full: np.ndarray, model: PersonModel) -> str:
+    label = "From this part"
     if (known == MISSING).all():
-        _card(part, "From this part", "Nothing is observed", "The bars show the prior alone.")
-    else:
-        verdict = "Agrees with" if call == full.argmax() else "**Differs from**"
-        said = f"Probability {percent(partial[call])}. {verdict} the full chart."
-        _card(part, "From this part", model.titles[call], said)
-    said = f"Probability {percent(full.max())}. CDC/AAP: **{plain(chart.cdc_aap)}**."
-    label = "From the full chart" + " (provisional)" * bool(chart.provisional)
-    _card(whole, label, model.titles[full.argmax()], said)
+        return card(label, lead("Nothing is observed"), words("The bars show the prior alone."))
+    partial = belief(known, model)
+    agrees = partial.argmax() == full.argmax()
+    said = f"Probability {percent(partial.max())}. {'Agrees with' if agrees else 'Differs from'}"
+    verdict = words(f"{said} the full chart.", "" if agrees else "doubt")
+    return card(label, _call(partial, model), verdict)
+
+
+def _from_all(chart: Headline, full: np.ndarray, model: PersonModel) -> str:
+    return card(
+        "From the full chart" + " (provisional)" * bool(chart.provisional),
+        _call(full, model),
+        words(f"Probability {percent(full.max())}. CDC/AAP: {chart.cdc_aap}."),
+    )
+
+
+def _call(probabilities: np.ndarray, model: PersonModel) -> str:
+    return lead(model.titles[probabilities.argmax()], model.letters[probabilities.argmax()])
+
+
+def _trust(known: np.ndarray, model: PersonModel, measured: Agreement) -> str:
+    call = int(belief(known, model).argmax())
     mouths = "simulated" if measured.simulated_because else "NHANES"
     confirmed = measured.confirmed[call]
-    said = f"When it says {plain(model.letters[call])}, the full exam agrees in {confirmed:.0%}."
-    _card(
-        trust,
+    said = f"When it says {model.letters[call]}, the full exam agrees in {confirmed:.0%}."
+    return card(
         "This protocol agrees with a full exam in",
-        f"{measured.overall:.0%} of {measured.n:,} {mouths} mouths",
-        "" if np.isnan(confirmed) else said,
+        lead(f"{measured.overall:.0%} of {measured.n:,} {mouths} mouths"),
+        words("" if np.isnan(confirmed) else said),
     )
-    if chart.alert:
-        st.warning(plain(chart.alert))
 
 
-def _card(column: st.delta_generator.DeltaGenerator, label: str, answer: str, note: str) -> None:
-    with column.container(gap=None):
-        st.caption(label)
-        st.subheader(plain(answer), anchor=False)
-        st.markdown(note)
+def _steps(known: np.ndarray, full: np.ndarray, model: PersonModel) -> str:
+    rows = {
+        "Before any finding" if step == "prior" else f"+ {_NAMES[step]}": shares
+        for step, shares in index_by_index(known, model).items()
+    }
+    return card("From prior to posterior", class_bars(rows | {"Full chart": full}, model))
 
 
-def _next(known: np.ndarray, model: PersonModel, measured: Agreement) -> None:
-    st.subheader("What to examine next", anchor=False)
-    now = belief(known, model)
+def _next(known: np.ndarray, model: PersonModel, measured: Agreement) -> str:
+    label, now = "What to examine next", belief(known, model)
     outcomes = measured.outcomes(int(now.argmax())) if bits_of(now) < SETTLED_BITS else None
     steps = next_steps(known, model, now=outcomes)
     if not steps.indices:
-        st.write("Nothing is left to examine.")
-        return
+        return card(label, words("Nothing is left to examine."))
     if steps.doubt < SETTLED_BITS:
-        st.write("The model expects no further finding to change the class.")
-        return
-    by_index, by_tooth = st.tabs(["An index, on every tooth", "A tooth, with every index"])
-    with by_index:
-        show_ranking("Index", {_NAMES[i]: bits for i, bits in steps.indices.items()}, steps.doubt)
-    with by_tooth:
-        best = list(steps.teeth.items())[:_TEETH_LISTED]
-        named = {tooth_name(tooth, state.numbering()): bits for tooth, bits in best}
-        show_ranking("Tooth", named, steps.doubt)
-    if outcomes is not None:
-        st.caption(
-            "The model takes teeth as independent, which makes it too sure. So the doubt here is "
-            "how the full exam turned out in other mouths that got this answer."
-        )
+        return card(label, words("The model expects no further finding to change the class."))
+    ranking = {
+        "On every tooth": [_NAMES[index] for index in steps.indices],
+        "Doubt that the model expects it to remove": [
+            bits / steps.doubt for bits in steps.indices.values()
+        ],
+    }
+    best = [tooth_name(tooth, state.numbering()) for tooth in list(steps.teeth)[:_TEETH_LISTED]]
+    by_tooth = f"Tooth by tooth, it expects most from {teeth_listed(best)}. {_TEETH_ARE_A_GUESS}"
+    too_sure = _TOO_SURE * (outcomes is not None)
+    return card(label, table(ranking), words(by_tooth, "quiet"), words(too_sure, "quiet"))
 
 
 def _details(exam: Exams, model: PersonModel, protocol: Protocol, measured: Agreement) -> None:
+    source = (
+        f"Simulated, because {measured.simulated_because}. The full exam has all seven "
+        "indices. Real mouths may agree less often."
+        if measured.simulated_because
+        else "Measured on NHANES 2009-2012. Its full exam is teeth, attachment loss and depth "
+        "on every tooth; it has none of the other four indices."
+    )
+    by_class = {
+        "Class": model.titles,
+        "Mouths, by the full exam": [f"{n:,}" for n in measured.counts.sum(axis=1)],
+        "Found by this protocol": [or_dash(share, ".0%") for share in measured.found],
+        "Its calls that are right": [or_dash(share, ".0%") for share in measured.confirmed],
+    }
     with st.expander("Agreement, class by class"):
-        st.write(
-            f"Simulated, because {measured.simulated_because}. The full exam has all seven "
-            "indices. Real mouths may agree less often."
-            if measured.simulated_because
-            else "Measured on NHANES 2009-2012. Its full exam is teeth, attachment loss and depth "
-            "on every tooth; it has none of the other four indices."
-        )
-        text_table(
-            {
-                "Class": model.titles,
-                "Mouths, by the full exam": [f"{n:,}" for n in measured.counts.sum(axis=1)],
-                "Found by this protocol": [or_dash(share, ".0%") for share in measured.found],
-                "Its calls that are right": [or_dash(share, ".0%") for share in measured.confirmed],
-            }
-        )
+        cards.show(words(source), table(by_class))
     chart = st.expander("The teeth that are examined", key="diagnosis:chart", on_change="rerun")
     if chart.open:
         with chart:

@@ -13,9 +13,10 @@ from periolens_dashboard.views.patients import dialogs
 from periolens_dashboard.views.patients.record import export_button, show_record
 
 LISTED = 10
-STYLE = (
-    "<style>.st-key-patient-list button > div { justify-content: left; text-align: left }</style>"
-)
+STYLE = """<style>
+.st-key-patient-list button > div { justify-content: left; text-align: left }
+.stHtml .visit { display: inline-block; min-width: 14rem }
+</style>"""
 
 
 def show() -> None:
@@ -64,6 +65,9 @@ def _finder() -> bool:
     if has_visits(state.records()):
         with actions:
             export_button("Export all", None)
+    # Behind a login, a backup is the administrator's to make: it holds the access log too.
+    if has_patients and not state.user_name() and actions.button("Back up…"):
+        dialogs.offer_backup()
     if has_patients:
         _list(found, "Found" if text.strip() else "Recent")
     return has_patients

@@ -1,13 +1,20 @@
-"""Adding, changing, importing and deleting, each in a dialog."""
+"""Adding, changing, importing, deleting and backing up, each in a dialog."""
+
+import datetime as dt
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import streamlit as st
 
 from periolens.assessment.wording import counted
+from periolens.records.backups import back_up
 from periolens.records.entries import Patient, Visit
 from periolens.records.exchange import import_exams
 from periolens.records.patients import EARLIEST_DATE, add_patient, delete_patient, update_patient
+from periolens.records.sqlite import data_folder
 from periolens.records.visits import change_visit, delete_visit
 from periolens_dashboard import state
+from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.ui.uploads import upload_exams
 from periolens_dashboard.views.patients.fields import patient_fields, visit_fields
@@ -56,6 +63,22 @@ def edit_visit(visit: Visit) -> None:
             if st.button("Delete this visit and its chart"):
                 delete_visit(state.records(), visit.id)
                 st.rerun()
+
+
+@st.dialog("Back up the records")
+def offer_backup() -> None:
+    with input_errors_shown(), TemporaryDirectory(dir=data_folder()) as folder:
+        # To the second, as Streamlit may take two large files of one name for the same file.
+        file = Path(folder) / f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
+        with st.spinner("Copying"):
+            n_patients, content = back_up(file), file.read_bytes()
+        st.markdown(
+            f"One file with {counted(n_patients, 'patient')} and every visit and signature. "
+            "It holds names and **is not encrypted**: keep it on an encrypted disk, "
+            "away from this computer."
+        )
+        download("Download the backup", lambda: content, file.name, key="backup")
+        st.caption("`periolens restore FILE` brings it back.")
 
 
 @st.dialog("Import into the records", width="medium", on_dismiss="rerun")

@@ -32,6 +32,6 @@ def patient_fields(patient: Patient = _NOBODY) -> tuple[str, str, dt.date | None
 
 
 def visit_fields(date: dt.date | None, kind: str) -> tuple[dt.date, str]:
-    left, right = st.columns(2)
-    day = left.date_input("Date of visit", date or "today", EARLIEST_DATE, format="YYYY-MM-DD")
-    return day, right.selectbox("Kind", KINDS, KINDS.index(kind), format_func=str.capitalize)
+    row = st.container(horizontal=True)
+    day = row.date_input("Date of visit", date or "today", EARLIEST_DATE, format="YYYY-MM-DD")
+    return day, row.selectbox("Kind", KINDS, KINDS.index(kind), format_func=str.capitalize)

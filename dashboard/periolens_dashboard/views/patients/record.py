@@ -1,8 +1,8 @@
 """One patient and their visits."""
 
 import datetime as dt
+from html import escape
 
-import numpy as np
 import streamlit as st
 
 from periolens.assessment.wording import counted
@@ -35,14 +35,18 @@ def show_record(patient: Patient) -> None:
             export_button("Export", patient.chart_number)
         if st.button("Delete…"):
             dialogs.confirm_deletion(patient, len(visits))
-    with st.form(f"new-visit-{patient.id}"), input_errors_shown():
-        fields, action = st.columns([3, 1], vertical_alignment="bottom")
-        with fields:
-            date, kind = visit_fields(None, _next_kind(visits))
-        if action.form_submit_button("Start a new visit", type="primary", width="stretch"):
-            _open(start_visit(state.records(), patient.id, date, kind))
+    _new_visit(patient, _next_kind(visits))
     for visit in reversed(visits):
         _visit_row(visit)
+
+
+def _new_visit(patient: Patient, usual_kind: str) -> None:
+    with st.form(f"new-visit-{patient.id}"), input_errors_shown():
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            date, kind = visit_fields(None, usual_kind)
+            starts = st.form_submit_button("Start a new visit", type="primary")
+        if starts:
+            _open(start_visit(state.records(), patient.id, date, kind))
 
 
 def export_button(label: str, chart_number: str | None) -> None:
@@ -68,8 +72,8 @@ def _next_kind(visits: list[Visit]) -> str:
 
 def _visit_row(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True, gap="xsmall"):
-        st.markdown(f"**{visit.date}** {visit.kind}", width=210)
-        st.markdown(f"{_probing(visit)} · {_standing(visit)}", width="stretch")
+        about = escape(f"{_probing(visit)} · {_standing(visit)}")
+        st.html(f'<span class="visit"><b>{visit.date}</b> {escape(visit.kind)}</span> {about}')
         if not visit.is_signed and st.button("Change", key=f"change-{visit.id}", type="tertiary"):
             dialogs.edit_visit(visit)
         if st.button("Open chart", key=f"open-{visit.id}"):
@@ -77,15 +81,15 @@ def _visit_row(visit: Visit) -> None:
 
 
 def _probing(visit: Visit) -> str:
-    depths = visit.exam.pd_mm[~np.isnan(visit.exam.pd_mm)]
-    if not depths.size:
+    depths = [mm for mm in visit.chart["findings"].get("pd_mm", ()) if mm is not None]
+    if not depths:
         return "No depths"
-    return f"{counted(depths.size, 'site')} probed, deepest {depths.max():g} mm"
+    return f"{counted(len(depths), 'site')} probed, deepest {max(depths):g} mm"
 
 
 def _standing(visit: Visit) -> str:
     if visit.is_signed:
-        return plain(f"signed by {visit.signatures[-1].signed_by}")
+        return f"signed by {visit.signatures[-1].signed_by}"
     return "being amended" if visit.amendment_reason else "not signed"
 
 

@@ -17,7 +17,7 @@ from periolens.trees.tree import Leaf, Tree
 from periolens.trees.wording import horizon_text, of_100, risk_text
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import Badge, show_chart
-from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.prognosis.verdict import show_verdict
 
@@ -39,6 +39,7 @@ def show_patient(tree: Tree) -> None:
     if not (baseline.exam.present & ~IS_THIRD_MOLAR).any():
         st.info("The baseline chart has no tooth to give a risk for. " + _OUTSIDE)
         return
+    cards.add_style()
     mouth, detail = st.columns([3, 2], gap="medium")
     with mouth:
         headline, chart = st.container(), st.container()
@@ -48,8 +49,7 @@ def show_patient(tree: Tree) -> None:
             _show_headline(found, baseline.exam, None if baseline is visits[-1] else exam)
         with chart:
             tooth = _show_arches(found, baseline.exam)
-        _show_needs(found, baseline.exam)
-        _list_risks(found)
+        cards.show(_needs(found, baseline.exam), _risk_list(found))
     with detail:
         _show_tooth(found, baseline.exam, tooth)
 
@@ -84,17 +84,16 @@ def _show_headline(found: Prognosis, baseline: Exams, later: Exams | None) -> No
         least if least == most else f"{least} to {most}"
     )
     teeth = counted(int(found.covered.sum()), "tooth")
-    st.subheader(f"Expected loss: {number} of {teeth} {horizon_text(found.tree)}", anchor=False)
+    title = f"Expected loss: {number} of {teeth} {horizon_text(found.tree)}"
     patient = state.open_patient()
-    whose = plain(patient.chart_number if patient else state.open_chart().label or "Open chart")
+    whose = patient.title if patient else state.open_chart().label or "Open chart"
     if later is None:
-        st.markdown(f"{whose}. Click a tooth to see its path.")
-        return
-    lost = int((found.covered & lost_teeth(later)).sum())
-    st.markdown(
-        f"{whose}. **As at the baseline visit of {plain(visit_label(baseline))}**, whose chart "
-        f"this is. Lost since then: {counted(lost, 'tooth')}."
-    )
+        said = cards.words(f"{whose}. Click a tooth to see its path.")
+    else:
+        lost = counted(int((found.covered & lost_teeth(later)).sum()), "tooth")
+        when = f"{whose}, as at the baseline visit of {visit_label(baseline)},"
+        said = cards.words(f"whose chart this is. Lost since then: {lost}.", first=when)
+    cards.show(cards.heading(title), said)
 
 
 def _show_arches(found: Prognosis, exam: Exams) -> int:
@@ -125,25 +124,32 @@ def _badge(found: Prognosis, tooth: int) -> Badge:
     return Badge(mark + ("<1%" if low < 0.005 else f"{low:.0%}"), *risk_colours(low), title)
 
 
-def _show_needs(found: Prognosis, exam: Exams) -> None:
+def _needs(found: Prognosis, exam: Exams) -> str:
     lacking = {found.tree.used[name].title.lower(): each[0] for name, each in found.needs.items()}
-    needs = [f"{plain(name)} ({_teeth(teeth)})" for name, teeth in lacking.items() if teeth.any()]
-    if needs:
-        st.warning(f"Grey badges are ranges. To narrow them, record: {'; '.join(needs)}.")
+    needs = [f"{name} ({_teeth(teeth)})" for name, teeth in lacking.items() if teeth.any()]
     unexamined = (exam.status[0] == Status.UNEXAMINED) & ~IS_THIRD_MOLAR
+    said = ""
+    if needs:
+        to_record = "; ".join(needs)
+        said += cards.words(
+            f"Grey badges are ranges. To narrow them, record: {to_record}.", "doubt"
+        )
     if unexamined.any():
-        st.caption(f"Not examined, and so not counted: {_teeth(unexamined)}.")
+        said += cards.words(f"Not examined, and so not counted: {_teeth(unexamined)}.", "quiet")
+    return said
 
 
-def _list_risks(found: Prognosis) -> None:
+def _risk_list(found: Prognosis) -> str:
     results = np.stack([found.highest[0], found.lowest[0], found.estimated[0]], axis=1)
-    lines = []
-    for result in np.unique(results[found.covered[0]], axis=0)[::-1]:
-        high, low, is_estimated = result.tolist()
-        teeth = teeth_named((results == result).all(axis=1), state.numbering(), most=32)
-        mark = "≈ " if is_estimated else ""
-        lines.append(f"**{mark}{risk_text(low, high)}** ({of_100(low, high)}): {teeth}")
-    st.markdown("  \n".join(lines))
+    groups = np.unique(results[found.covered[0]], axis=0)[::-1]
+    members = [(results == group).all(axis=1) for group in groups]
+    return cards.table(
+        {
+            "Risk": ["≈ " * bool(guess) + risk_text(low, high) for high, low, guess in groups],
+            "Expected to be lost": [of_100(low, high) for high, low, _ in groups],
+            "Which": [teeth_named(teeth, state.numbering(), most=32) for teeth in members],
+        }
+    )
 
 
 def _teeth(marked: np.ndarray) -> str:
@@ -157,9 +163,9 @@ def _show_tooth(found: Prognosis, exam: Exams, tooth: int) -> None:
         values = found.tooth_values(0, tooth)
         show_verdict(name, found.tree, values, is_estimated=is_estimated)
     else:
-        st.subheader(f"{name}: no risk given", anchor=False)
         is_outside = exam.present[0, tooth] or exam.status[0, tooth] == Status.IMPLANT
-        st.markdown(_OUTSIDE if is_outside else "It is not charted as present.")
+        why = _OUTSIDE if is_outside else "It is not charted as present."
+        cards.show(cards.heading(f"{name}: no risk given"), cards.words(why))
     # The leaves' counts would crowd this narrow column; the explorer shows them.
     bare = found.tree.with_leaves(Leaf(leaf.risk) for leaf in found.tree.leaves)
     figure = tree_figure(bare, values, estimated=["bone_loss"] * is_estimated)

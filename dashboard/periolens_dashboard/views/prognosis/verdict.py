@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-import streamlit as st
-
 from periolens.trees.tree import Tree
 from periolens.trees.wording import horizon_text, of_100, risk_text
-from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui import cards
 
 
 def show_verdict(
@@ -20,12 +18,14 @@ def show_verdict(
 ) -> None:
     placed = tree.place_one(values)
     span = placed.lowest[0], placed.highest[0]
-    st.subheader(f"{subject}: {risk_text(*span)}{', estimated' * is_estimated}", anchor=False)
-    sentences = [f"**{of_100(*span).capitalize()}** are lost {horizon_text(tree)}."]
+    title = f"{subject}: {risk_text(*span)}{', estimated' * is_estimated}"
+    sentences = [f"are lost {horizon_text(tree)}."]
     if needs := [tree.used[name].title.lower() for name, rows in placed.needs.items() if rows[0]]:
-        sentences.append(f"To narrow this, {verb}: {plain(', '.join(needs))}.")
+        sentences.append(f"To narrow this, {verb}: {', '.join(needs)}.")
     elif (leaf := tree.leaves[placed.leaf[0]]).interval and leaf.n:
         sentences.append(f"From {leaf.n:,} teeth; 95% interval {risk_text(*leaf.interval)}.")
     if is_estimated:
         sentences.append("This rests on bone loss estimated from attachment loss.")
-    st.markdown(" ".join(sentences))
+    cards.show(
+        cards.heading(title), cards.words(" ".join(sentences), first=of_100(*span).capitalize())
+    )

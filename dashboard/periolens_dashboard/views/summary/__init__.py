@@ -1,14 +1,20 @@
 """The Visit summary page: what the open chart says, with the details a click away."""
 
+from functools import partial
+from html import escape
+from pathlib import Path
+
 import streamlit as st
 
 from periolens.assessment.note import visit_note
 from periolens.errors import InputError
 from periolens.profiles.simulate import example_patients
 from periolens_dashboard import state
+from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
-from periolens_dashboard.views.summary import additions, cards, history, overview, why
+from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.views.summary import additions, history, overview, why
 from periolens_dashboard.views.summary.shown import Shown, open_summary
 
 _EXAMPLE = 4
@@ -31,15 +37,13 @@ def show() -> None:
         return
     shown = open_summary()
     cards.add_style()
+    st.html(Path(__file__).with_name("summary.css"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        cards.heading(shown.title, shown.subtitle)
+        title, subtitle = escape(shown.title), escape(shown.subtitle)
+        st.html(f'<p class="visit-title"><b>{title}</b> <span>{subtitle}</span></p>')
         _copy_button(shown)
         _print(shown)
-    tabs = st.tabs(list(_TABS), key="summary_tab", on_change="rerun")
-    for tab, draw in zip(tabs, _TABS.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw(shown)
+    show_open_tab({title: partial(draw, shown) for title, draw in _TABS.items()}, "summary_tab")
 
 
 def _open_example() -> None:

@@ -8,8 +8,8 @@ from periolens.assessment.diagnosis import CHOICES, checked_override
 from periolens.assessment.visit import Additions
 from periolens.exam.teeth import tooth_name
 from periolens_dashboard import state
+from periolens_dashboard.ui.cards import card, lead, show
 from periolens_dashboard.ui.messages import input_errors_shown
-from periolens_dashboard.views.summary.cards import card, lead
 from periolens_dashboard.views.summary.shown import Shown
 
 _ANSWERS = {None: "Not answered", True: "Yes", False: "No"}
@@ -17,7 +17,7 @@ _LONGEST_REASON = 300
 
 
 def show_additions(shown: Shown) -> None:
-    card("The diagnosis now", lead(shown.summary["diagnosis"]["title"]))
+    show(card("The diagnosis now", lead(shown.summary["diagnosis"]["title"])))
     if shown.signature:
         st.info("This visit is signed. Amend it on the Chart page to change it.")
     left, right = st.columns(2, gap="large")

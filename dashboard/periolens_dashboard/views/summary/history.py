@@ -10,9 +10,9 @@ from periolens.clinical.change import beyond_error, change
 from periolens.exam import Exams
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import Badge, show_chart
+from periolens_dashboard.ui.cards import beside, card, show, words
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.summary.cards import card, tiles, words
-from periolens_dashboard.views.summary.overview import show_progress
+from periolens_dashboard.views.summary.overview import numbers, progress_card
 from periolens_dashboard.views.summary.shown import Shown
 
 _NEEDS_TWO = "This needs two visits of a patient in the records."
@@ -44,15 +44,17 @@ def show_comparison(shown: Shown) -> None:
         st.info("Choose two different visits.")
         return
     earlier, later = shown.visits[first].exam, shown.visits[second].exam
-    found = compare(earlier, later, numbering=state.numbering(), model=state.models()[0])
-    left, right = st.columns(2)
-    with left:
-        show_progress(found, most=192)
-    with right:
-        card("Beyond probing error", *map(words, found["lines"]), words(found["classes"], "quiet"))
+    numbering, model = state.numbering(), state.models()[0]
+    found = state.remembered(
+        "comparison",
+        (earlier, later, numbering, model),
+        lambda: compare(earlier, later, numbering=numbering, model=model),
+    )
+    lines = [*map(words, found["lines"]), words(found["classes"], "quiet")]
+    show(beside(progress_card(found, most=192), card("Beyond probing error", *lines)))
     if view == "Side by side":
         _side_by_side({f"From: {names[first]}": earlier, f"To: {names[second]}": later})
-        tiles(measure_lines(later), found["measures"])
+        show(numbers(measure_lines(later), found["measures"]))
     else:
         _change_map(earlier, later, of_depth=view == views[0])
 

@@ -4,15 +4,16 @@ import streamlit as st
 
 from periolens.assessment.comparison import Comparison
 from periolens.assessment.note import open_site_words, visit_note
-from periolens.assessment.numbers import Line, RiskSummary
+from periolens.assessment.numbers import NO_TEETH, NOT_RECORDED, Line, RiskSummary
 from periolens.assessment.outlook import Outlook
 from periolens.assessment.profile import Profile
 from periolens.assessment.summary import Summary
 from periolens.assessment.wording import sentence, teeth_listed
 from periolens.clinical.visit_kinds import REEVALUATION
-from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.ui import cards
+from periolens_dashboard.ui.cards import card, chips, lead, rows, words
 from periolens_dashboard.views.summary import additions
-from periolens_dashboard.views.summary.cards import card, chips, lead, rows, tiles, words
+from periolens_dashboard.views.summary.risk_diagram import risk_diagram
 from periolens_dashboard.views.summary.shown import Shown
 
 _MOST_SITES = 24
@@ -21,31 +22,44 @@ _PUBLISHED = "From a published tree of 110 patients, not validated elsewhere. Se
 
 def show_overview(shown: Shown) -> None:
     summary, since = shown.summary, shown.summary["since_last"]
-    if since and summary["kind"] == REEVALUATION:
-        show_progress(since)
-    tiles(summary["measures"], since["measures"] if since else {})
+    progress = progress_card(since) if since else ""
+    leads = summary["kind"] == REEVALUATION
+    cards.show(progress * leads, numbers(summary["measures"], since["measures"] if since else {}))
     left, right = st.columns(2)
     with left:
-        _diagnosis(summary)
+        cards.show(_diagnosis(summary))
         if summary["diagnosis"]["question"] and not shown.signature:
             additions.ask_about_rehabilitation(shown)
-        _implants(summary)
-        if since and summary["kind"] != REEVALUATION:
-            show_progress(since)
-        if summary["outlook"]:
-            _outlook(summary["outlook"])
+        cards.show(
+            _implants(summary),
+            progress * (not leads),
+            _outlook(summary["outlook"]) if summary["outlook"] else "",
+        )
     with right:
-        _profile(summary["profile"])
-        if summary["risk"]:
-            _maintenance(summary["end_points"], summary["risk"])
-    with st.expander("The note for the practice's own record"):
-        st.code(visit_note(summary), language=None, wrap_lines=True)
+        cards.show(
+            _profile(summary["profile"], summary["model"]),
+            _maintenance(summary["end_points"], summary["risk"]) if summary["risk"] else "",
+            cards.folded("The note for the practice's own record", visit_note(summary)),
+        )
 
 
-def show_progress(since: Comparison, most: int = _MOST_SITES) -> None:
+def numbers(lines: list[Line], before: dict[str, list[str]]) -> str:
+    """The whole-mouth numbers, each with its value at the visit before if there was one."""
+    tiles = (
+        cards.tile(
+            line,
+            f"before: {before[line['label']][0]}" if before else "",
+            is_blank=line["value"] in (NOT_RECORDED, NO_TEETH),
+        )
+        for line in lines
+    )
+    return cards.framed(cards.tiles(*tiles, words("Without third molars and implants", "quiet")))
+
+
+def progress_card(since: Comparison, most: int = _MOST_SITES) -> str:
     sites = open_site_words(since, most)
     note = "A pocket is open at 5 mm or more, or at 4 mm with bleeding. Implants are listed apart."
-    card(
+    return card(
         f"Since {since['since']}",
         lead(since["lead"]),
         chips(sites) if sites else "",
@@ -53,9 +67,9 @@ def show_progress(since: Comparison, most: int = _MOST_SITES) -> None:
     )
 
 
-def _diagnosis(summary: Summary) -> None:
+def _diagnosis(summary: Summary) -> str:
     diagnosis = summary["diagnosis"]
-    card(
+    return card(
         f"2017 classification: {diagnosis['source']}",
         lead(diagnosis["title"]),
         rows(
@@ -71,16 +85,15 @@ def _diagnosis(summary: Summary) -> None:
     )
 
 
-def _implants(summary: Summary) -> None:
+def _implants(summary: Summary) -> str:
     lines = [
         Line(label=f"At {line['name']}", value=line["condition"], detail=line["findings"])
         for line in summary["implants"]
     ]
-    if lines:
-        card("Implants", rows(lines))
+    return card("Implants", rows(lines)) if lines else ""
 
 
-def _profile(profile: Profile) -> None:
+def _profile(profile: Profile, model: str) -> str:
     doubts = [f"provisional: {'; '.join(profile['provisional'])}"] * bool(profile["provisional"])
     runner_up = "" if profile["is_borderline"] else profile["runner_up"]
     facts = [
@@ -88,8 +101,9 @@ def _profile(profile: Profile) -> None:
         Line(label="Runner-up", value="", detail=runner_up),
         Line(label="How firm", value="", detail=profile["firmness"]),
         Line(label="Published risk", value="", detail=profile["published_risk"]),
+        Line(label="Model", value="", detail=model),
     ]
-    card(
+    return card(
         "Profile class: a pattern, not a diagnosis",
         lead(profile["title"], "" if profile["is_borderline"] else profile["letter"]),
         words(profile["meaning"]),
@@ -99,7 +113,7 @@ def _profile(profile: Profile) -> None:
     )
 
 
-def _outlook(outlook: Outlook) -> None:
+def _outlook(outlook: Outlook) -> str:
     lines = [
         Line(
             label=group["risk"] + ", bone loss estimated" * group["is_estimated"],
@@ -109,13 +123,10 @@ def _outlook(outlook: Outlook) -> None:
         for group in outlook["groups"]
     ]
     source = _PUBLISHED if outlook["is_published"] else outlook["source"]
-    card(outlook["title"], rows(lines), words(outlook["unsettled"]), words(source, "quiet"))
+    return card(outlook["title"], rows(lines), words(outlook["unsettled"]), words(source, "quiet"))
 
 
-def _maintenance(end_points: list[Line], risk: RiskSummary) -> None:
-    from periolens.figures.visit import risk_diagram
-
+def _maintenance(end_points: list[Line], risk: RiskSummary) -> str:
     source = Line(label="Six-axis risk", value=risk["level"], detail="Lang and Tonetti 2003")
     recall = Line(label="Recall", value=f"in {risk['recall']}", detail="")
-    card("After therapy", rows([*end_points, source, recall]))
-    show_figure(risk_diagram(risk["axes"]), "risk")
+    return card("After therapy", rows([*end_points, source, recall]), risk_diagram(risk["axes"]))

@@ -53,13 +53,17 @@ def open_summary() -> Shown:
 
 
 def _summary(visits: list[Visit]) -> Summary:
-    person, tooth = state.models()
-    return summarise(
-        visits[-1],
-        visits[:-1],
-        numbering=state.numbering(),
-        model=person,
-        tooth_model=tooth,
-        tree=tree_in_use(),
-        wait_for_presence=True,
+    (person, tooth), numbering, tree = state.models(), state.numbering(), tree_in_use()
+    return state.remembered(
+        "summary",
+        (visits, numbering, person, tooth, tree),
+        lambda: summarise(
+            visits[-1],
+            visits[:-1],
+            numbering=numbering,
+            model=person,
+            tooth_model=tooth,
+            tree=tree,
+            wait_for_presence=True,
+        ),
     )
