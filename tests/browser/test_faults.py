@@ -7,7 +7,9 @@ import psutil
 import pytest
 import sqlalchemy as sa
 
+from periolens.records import schema
 from periolens.records.database import open_records
+from periolens.records.sqlite import records_file
 from periolens.records.visits import get_visit
 from tests.browser.harness import Server
 from tests.browser.mishaps import any_chart, kill_in_a_write, new_visit
@@ -41,18 +43,38 @@ def assert_honest(chair, records, random, *, break_it, mend_it):
     assert get_visit(records, visit_id).chart == second
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
-def test_a_full_disk_and_then_a_kill_in_mid_write(own_server, random):
-    records = open_records()
-    with own_server as server, Chair(server.url) as chair:
+def assert_newer_records_are_left_untouched(server, records):
+    def mark(version):
+        with records.begin() as connection:
+            connection.execute(sa.text(f"UPDATE alembic_version SET version_num = '{version}'"))
 
-        def allow_bytes(most):
-            limits = (most, psutil.RLIM_INFINITY)
-            psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, limits)
+    mark("9999")
+    before = records_file().read_bytes()
+    with Visitor(server.url, "patients") as tab:
+        assert "newer version of Periolens" in tab.run().alerts
+    assert records_file().read_bytes() == before
+    mark(schema.VERSION)
 
-        # There is room for the journal, so the write fails partway, in the database itself.
-        full, freed = (lambda: allow_bytes(30_000)), (lambda: allow_bytes(psutil.RLIM_INFINITY))
+
+def assert_a_failed_write_is_told(server, records, random):
+    """`benchmarks.faults` fills a real disk, which not every machine lets a test mount."""
+
+    def allow_bytes(most):
+        limits = (most, psutil.RLIM_INFINITY)
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, limits)
+
+    # There is room for the journal, so the write fails partway, in the database itself.
+    full, freed = (lambda: allow_bytes(30_000)), (lambda: allow_bytes(psutil.RLIM_INFINITY))
+    with Chair(server.url) as chair:
         assert_honest(chair, records, random, break_it=full, mend_it=freed)
+
+
+def test_newer_records_then_a_failed_write_then_a_kill_in_mid_write(own_server, random):
+    records = open_records()
+    with own_server as server:
+        assert_newer_records_are_left_untouched(server, records)
+        if sys.platform == "linux":
+            assert_a_failed_write_is_told(server, records, random)
         visit_id = new_visit(records, "2")
         assert kill_in_a_write(server.url, records, visit_id, random, server.kill) != "wrong"
 
@@ -66,13 +88,3 @@ def test_postgresql_crashes_and_comes_back(own_server, postgres, random, monkeyp
         assert chair.save(any_chart(random))
         visit_id = new_visit(records, "2")
         assert kill_in_a_write(server.url, records, visit_id, random, server.kill) != "wrong"
-
-
-def test_records_from_a_newer_version_are_left_untouched(own_server):
-    with open_records().begin() as connection:
-        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
-    file = own_server.home / "data" / "records.sqlite"
-    before = file.read_bytes()
-    with own_server as server, Visitor(server.url, "patients") as tab:
-        assert "newer version of Periolens" in tab.run().alerts
-    assert file.read_bytes() == before

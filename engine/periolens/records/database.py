@@ -15,6 +15,7 @@ from periolens.records.postgresql import configured_address, postgresql_engine
 from periolens.records.sqlite import records_file, sqlite_engine
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+_DISK_FULL = ("53100", "SQLITE_FULL")
 
 Records = sa.Engine
 
@@ -54,15 +55,20 @@ def transaction(
         with records.connect() as connection, connection.execution_options(**options).begin():
             yield connection
     except sa.exc.DBAPIError as error:
-        # PostgreSQL's further lines may quote a patient's details.
-        cause = str(error.orig).partition("\n")[0].rstrip(".")
-        raise UnavailableError(f"The records could not be used: {cause}.") from None
+        raise UnavailableError(f"The records could not be used: {_cause(error.orig)}.") from None
     except sa.exc.TimeoutError:
         raise UnavailableError("The records could not be used: the database is busy.") from None
     except json.JSONDecodeError:
         raise InputError("A stored visit is damaged. Restore an earlier backup.") from None
     except UnicodeEncodeError:
         raise InputError("The records take only valid Unicode text.") from None
+
+
+def _cause(error: BaseException | None) -> str:
+    if getattr(error, "sqlstate", getattr(error, "sqlite_errorname", None)) in _DISK_FULL:
+        return "their disk is full"
+    # PostgreSQL's further lines may quote a patient's details.
+    return str(error).partition("\n")[0].rstrip(".")
 
 
 def now() -> dt.datetime:

@@ -98,6 +98,15 @@ def test_search_misses_and_recent_patients(records, patient):
     assert patients.find_patients(records, "muller") == []
 
 
+@SQLITE_ONLY
+def test_a_chart_opens_though_nothing_can_be_written(records, patient):
+    other = patients.add_patient(records, "8")
+    with records.begin() as connection:
+        connection.exec_driver_sql("PRAGMA query_only = ON")
+    patients.mark_opened(records, patient.id)
+    assert patients.find_patients(records) == [other, patient]
+
+
 def test_impossible_patients_and_visits_are_refused(records, patient, visit):
     with pytest.raises(InputError, match="has this chart number"):
         patients.add_patient(records, " 007 ")

@@ -127,6 +127,19 @@ def test_a_dropped_connection_is_an_error_within_a_write_and_unnoticed_between(
     assert import_exams(records, MOUTH, patient="1", date=DAY).visits == 1
 
 
+def test_a_full_disk_is_called_so(records):
+    statements = {
+        "sqlite": ["PRAGMA max_page_count = 1", "CREATE TABLE more (text)"],
+        "postgresql": ["DO $$ BEGIN RAISE disk_full; END $$"],
+    }
+    with (
+        pytest.raises(UnavailableError, match="their disk is full"),
+        transaction(records, writes=True) as connection,
+    ):
+        for statement in statements[records.name]:
+            connection.exec_driver_sql(statement)
+
+
 @pytest.mark.parametrize(
     "address", ["secret", "mysql://a:secret@127.0.0.1/b", "postgresql://a:secret@127.0.0.1:x/b"]
 )
