@@ -1,7 +1,8 @@
-"""40 students practising, and 8 chairs charting on PostgreSQL, against one user alone.
+"""40 students practising or uploading, and 8 chairs charting on PostgreSQL, against one user alone.
 
 The time is the 95th percentile from an action to the end of the page's answer. The visitors
-speak Streamlit's protocol without a browser, on the same machine as the server.
+speak Streamlit's protocol without a browser, on the same machine as the server. Memory is the
+servers' resident size, before, during and after each of some waves of users.
 """
 
 import json
@@ -11,6 +12,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -18,6 +20,9 @@ import numpy as np
 import psutil
 
 from benchmarks.timing import Comparison
+from periolens.formats.tooth_table import to_tooth_table
+from periolens.formats.write import table_bytes
+from periolens.profiles.simulate import simulate
 from periolens.records.database import open_records
 from periolens.records.visits import get_visit
 from tests.browser.harness import Server
@@ -26,7 +31,8 @@ from tests.browser.visitor import Chair, Visitor
 from tests.postgres import Postgres
 
 FORGETFUL = ("--reconnect", "1")
-CLEARING_S = 5
+CLEARING_S = 3
+WAVES = 3
 
 
 @dataclass
@@ -78,6 +84,21 @@ def practise(user: User, cases: int) -> None:
         card = report(at + 1)
 
 
+def open_a_cohort(lines: list[bytes], user: User, files: int) -> None:
+    """Each file has its own number of exams, and the page must count those."""
+    tab = user.tab.run()
+    tab.set(tab.all("button_group")[0], string_array_value={"data": ["Your files"]})
+    uploader = next(each for each in tab.run().all("file_uploader") if each.multiple_files)
+
+    def send(table: bytes) -> Visitor:
+        tab.upload("cohort.csv", table, uploader)
+        return tab.run()
+
+    for n_exams in user.random.integers(900, 1000, files):
+        user.act(send, b"".join(lines[: 1 + 32 * n_exams]))
+        user.count(any(f"{n_exams} simulated exams" in each.body for each in tab.all("markdown")))
+
+
 def chart(user: User, saves: int) -> None:
     """Each acknowledged chart must be in this chair's visit, and on this chair's page."""
     records = open_records()
@@ -91,8 +112,13 @@ def chart(user: User, saves: int) -> None:
     records.dispose()
 
 
-def megabytes(servers: list[Server]) -> float:
-    return sum(psutil.Process(each.process.pid).memory_info().rss for each in servers) / 1e6
+def megabytes(servers: list[Server]) -> int:
+    return round(sum(psutil.Process(each.process.pid).memory_info().rss for each in servers) / 1e6)
+
+
+def megabytes_at_rest(servers: list[Server]) -> int:
+    time.sleep(CLEARING_S)
+    return megabytes(servers)
 
 
 def crowd(servers, open_tab, work, n_users: int, pause_s: float, rounds: int, seed: int):
@@ -111,32 +137,51 @@ def p95(users: list[User]) -> float:
 
 
 def under_load(job, servers, open_tab, work, n_users, pause_s, rounds) -> Comparison:
-    crowd(
-        servers, open_tab, work, len(servers), 0, 5, seed=0
-    )  # The first visitor pays for imports.
-    alone, _ = crowd(servers, open_tab, work, 1, 0.05, 15, seed=1)
-    time.sleep(CLEARING_S)
-    before = megabytes(servers)
-    users, during = crowd(servers, open_tab, work, n_users, pause_s, rounds, seed=2)
-    time.sleep(CLEARING_S)
-    entries, faults = sum(user.entries for user in users), sum(user.faults for user in users)
+    """The first wave is timed. The later ones come without pauses, to show if memory grows."""
+    wave = partial(crowd, servers, open_tab, work)
+    wave(len(servers), 0, 5, seed=0)  # The first visitor pays for imports.
+    alone, _ = wave(1, 0.05, 15, seed=1)
+    before, waves, after = megabytes_at_rest(servers), [], []
+    for seed, pause in enumerate([pause_s, *[0] * (WAVES - 1)], start=2):
+        waves.append(wave(n_users, pause, rounds, seed))
+        after.append(megabytes_at_rest(servers))
+    everyone, during = [user for users, _ in waves for user in users], [held for _, held in waves]
+    faults, entries = sum(it.faults for it in everyone), sum(it.entries for it in everyone)
     remark = (
-        f"{faults} of {entries} entries lost or crossed; {(during - before) / n_users:.1f} MB a "
-        f"user; {before:.0f} MB before, {during:.0f} during, {megabytes(servers):.0f} after leaving"
+        f"{faults} of {entries} entries lost or crossed; {(during[0] - before) / n_users:.1f} MB a "
+        f"user; {before} MB before, {' / '.join(map(str, during))} during each wave, "
+        f"{' / '.join(map(str, after))} after it"
     )
-    return Comparison(f"{job}, 95th percentile", p95(users), "one alone", p95(alone), None, remark)
+    timed = p95(waves[0][0])
+    return Comparison(f"{job}, 95th percentile", timed, "one alone", p95(alone), None, remark)
+
+
+def practising(home: str) -> Comparison:
+    with Server(home, "--classroom", *FORGETFUL) as room:
+        job = "40 students practising, a click every 4 s each"
+        return under_load(job, [room], partial(Visitor, page="practice"), practise, 40, 4, 3)
+
+
+def uploading(home: str) -> Comparison:
+    table = table_bytes(to_tooth_table(simulate(1000)), ".csv")
+    work = partial(open_a_cohort, table.splitlines(keepends=True))
+    with Server(home, "--classroom", *FORGETFUL) as room:
+        job = "40 students each opening their own 900 to 1,000 exams, within 30 s"
+        return under_load(job, [room], partial(Visitor, page="cohort"), work, 40, 15, 1)
+
+
+def charting(home: str) -> Comparison:
+    with (
+        Postgres() as postgres,
+        patch.dict(os.environ, PERIOLENS_DATABASE_URL=postgres.new_database()),
+        Server(home, *FORGETFUL) as one,
+        Server(home, *FORGETFUL) as other,
+    ):
+        job = "8 chairs on 2 servers and PostgreSQL, a save every second each"
+        return under_load(job, [one, other], Chair, chart, 8, 1, 25)
 
 
 def comparisons() -> Iterator[Comparison]:
-    with TemporaryDirectory() as home:
-        with Server(home, "--classroom", *FORGETFUL) as room:
-            job = "40 students practising, a click every 4 s each"
-            yield under_load(job, [room], lambda url: Visitor(url, "practice"), practise, 40, 4, 3)
-        with (
-            Postgres() as postgres,
-            patch.dict(os.environ, PERIOLENS_DATABASE_URL=postgres.new_database()),
-            Server(home, *FORGETFUL) as one,
-            Server(home, *FORGETFUL) as other,
-        ):
-            job = "8 chairs on 2 servers and PostgreSQL, a save every second each"
-            yield under_load(job, [one, other], Chair, chart, 8, 1, 25)
+    for load in (practising, uploading, charting):
+        with TemporaryDirectory() as home:
+            yield load(home)
