@@ -152,6 +152,12 @@ def open_patient() -> Patient | None:
     return visit.patient if visit else None
 
 
+def chart_title() -> str:
+    """Whose mouth is on the chart, or where it is from."""
+    patient = open_patient()
+    return patient.title if patient else open_chart().label or "New chart"
+
+
 def open_visits() -> list[Visit]:
     """The open patient's visits, oldest first, the open one among them."""
     patient = open_patient()

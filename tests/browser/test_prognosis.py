@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle
+from tests.browser.harness import downloaded, open_tab, settle
 
 FOLLOW_UP = Path(__file__).parents[2] / "assets/examples/follow_up.csv"
 
@@ -32,7 +32,7 @@ def test_a_clicked_tooth_lights_its_path_and_the_explorer_stands_apart(server, p
     first_fork = page.locator(".annotation-text", has_text="Bone loss over 60%?")
     expect(first_fork).to_have_text(re.compile(r"\?\s+\d+%$"))
 
-    page.get_by_role("tab", name="Explore the tree").click()
+    open_tab(page, "Explore the tree")
     enter(page, "Bone loss", "45")
     expect(page.get_by_role("heading", name="A tooth like this: 5.0–50.0%")).to_be_visible()
     page.get_by_role("radio", name="Yes").first.click()
@@ -60,20 +60,15 @@ def test_a_clinic_validates_fits_and_takes_its_tree_to_the_chair(server, page, t
     page.get_by_role("button", name="Fit the tree").click()
     expect(page.get_by_text("groups of teeth; cross-validated AUC")).to_be_visible()
     for tab, shown in [("Stability", "Where the trees cut"), ("Cross-validation", "Sensitivity")]:
-        page.get_by_role("tab", name=tab).click()
-        expect(page.get_by_text(shown)).to_be_visible()
-    page.get_by_role("tab", name="Save or use").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the tree").click()
+        open_tab(page, tab, shows=shown)
+    open_tab(page, "Save or use")
     saved = tmp_path / "tree.json"
-    download.value.save_as(saved)
+    downloaded(page, page.get_by_role("button", name="Download the tree")).save_as(saved)
     assert json.loads(saved.read_text())["horizon_years"] == 8
     page.get_by_role("button", name="Use at the chair").click()
     expect(page.get_by_text("The Prognosis page uses this tree")).to_be_visible()
 
-    page.get_by_role("tab", name="Validate a tree").click()
-    expect(page.get_by_text("read the AUC, not the calibration")).to_be_visible()
-    settle(page)
+    open_tab(page, "Validate a tree", shows="read the AUC, not the calibration")
 
     page.goto(f"{server.url}/prognosis")
     page.get_by_role("button", name="Open a simulated patient").click()

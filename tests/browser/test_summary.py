@@ -13,7 +13,7 @@ from tests.browser.harness import downloaded, open_tab, see, settle
 from tests.mouths import bridge_patient
 
 
-def test_a_re_evaluation_from_summary_to_signature(page, server):
+def test_a_re_evaluation_from_summary_to_signature_and_backup(page, server, tmp_path):
     (server.home / "data").mkdir(exist_ok=True)
     records = open_records(server.home / "data" / "records.sqlite")
     patient = add_patient(records, uuid4().hex[:10], "**Ada** <b>", dt.date(1970, 5, 1))
@@ -24,6 +24,9 @@ def test_a_re_evaluation_from_summary_to_signature(page, server):
     page.goto(f"{server.url}/patients")
     choose_visit(page, patient.chart_number)
     expect(page.locator(".ppc")).to_contain_text("bleeding or pus at implant 30")
+    page.set_viewport_size({"width": 768, "height": 1024})
+    assert button(page, "Sign…").bounding_box()["y"] < page.locator(".chart").bounding_box()["y"]
+    page.set_viewport_size({"width": 1366, "height": 768})
     go_to(page, "Visit summary")
     for text in ("**Ada** <b>", "5 of 6 pockets closed", "look for peri-implantitis", "Teeth lost"):
         see(page, text)
@@ -48,15 +51,19 @@ def test_a_re_evaluation_from_summary_to_signature(page, server):
         "override": {"grade": "C", "reason": "Rapid loss on old films"},
     }
 
-    go_to(page, "Chart")
     button(page, "Sign…").click()
     page.get_by_label("Signed by").fill("Dr Lee")
     button(page, "Sign").click()
     expect(button(page, "Amend…")).to_be_visible()
     save_additions(records, first.id, {"complex_rehabilitation": True})
-    go_to(page, "Visit summary")
+    open_tab(page, "Summary", shows="Molar/incisor periodontitis, stage III, grade C")
     see(page, "Signed by Dr Lee")
-    see(page, "Molar/incisor periodontitis, stage III, grade C")
+
+    go_to(page, "Patients")
+    button(page, "Back up").click()
+    see(page, "Download the backup")
+    downloaded(page, button(page, "Download the backup")).save_as(tmp_path / "backup")
+    assert get_visit(open_records(tmp_path / "backup"), second.id).is_signed
 
 
 def test_a_simulated_patient_is_explained_printed_and_copied(page, server):

@@ -20,6 +20,7 @@ _LINES = {
 _LIT_BOX = {"bgcolor": PALETTE["primary"], "font": {"color": "#FFFFFF", "size": 13}}
 _BOX = {"bgcolor": "rgba(140, 150, 160, 0.22)", "font": {"size": 13}}
 _INDENT = 0.025
+_RISK_PX = 50
 
 
 def tree_figure(
@@ -35,7 +36,7 @@ def tree_figure(
     lit_paths = [_turns(path) for path, on in zip(tree.paths, lit, strict=True) if on]
     places = _places(tree)
     lines: dict[str, list[tuple[Any, Any]]] = {style: [] for style in _LINES}
-    notes = []
+    notes, answers = [], []
     for path, node in tree.nodes:
         turns = _turns(path)
         n_lit = sum(other[: len(turns)] == turns for other in lit_paths)
@@ -46,16 +47,24 @@ def tree_figure(
             # A line leaves from the edge of its fork's box, which is half a row high.
             stem, edge = from_x + _INDENT, from_y + (-0.25 if turns[-1] else 0.25)
             lines[style] += [(stem, edge), (stem, y), (x, y), (None, None)]
-            notes.append(_answer(turns[-1], stem, y))
+            answers.append((stem, y, "yes " if turns[-1] else "no "))
         if isinstance(node, Leaf):
-            notes += _leaf_notes(node, y, is_lit=n_lit > 0, hover=rule(tree, path))
+            notes.append(_risk(node, y, is_lit=n_lit > 0, hover=rule(tree, path)))
         else:
             text = _fork_text(tree, node, values if n_lit else None, estimated)
             notes.append(_box(text, x, y, is_lit=n_lit > 0))
     hidden = {"visible": False, "fixedrange": True}
     has_counts = any(leaf.n is not None for leaf in tree.leaves)
     return new_figure(
-        [_line(points, style) for style, points in lines.items() if points],
+        [
+            *(_line(points, style) for style, points in lines.items() if points),
+            _texts(answers, "middle left"),
+            _texts(
+                [(1, y, _group(leaf, y)) for y, leaf in enumerate(tree.leaves)],
+                "middle right",
+                _RISK_PX,
+            ),
+        ],
         height=_ROW_PX * len(tree.leaves) + 20,
         annotations=notes,
         showlegend=False,
@@ -76,7 +85,7 @@ def _places(tree: Tree) -> dict[tuple[bool, ...], tuple[float, float]]:
     places = {turns: (1.0, float(row)) for row, turns in enumerate(leaves)}
     for row, turns in enumerate(leaves[1:]):
         last_no = max(step for step, answer in enumerate(turns) if not answer)
-        places[turns[:last_no]] = (0.85 * last_no / depth, row + 0.5)
+        places[turns[:last_no]] = (0.72 * last_no / depth, row + 0.5)
     return places
 
 
@@ -85,17 +94,23 @@ def _line(points: list[tuple[Any, Any]], style: str) -> go.Scatter:
     return go.Scatter(x=x, y=y, mode="lines", line=_LINES[style], name=style, hoverinfo="skip")
 
 
-def _note(text: str, x: float, y: float) -> dict[str, Any]:
-    return {"text": text, "x": x, "y": y, "xanchor": "left", "align": "left", "showarrow": False}
+def _texts(texts: list[tuple[float, float, str]], side: str, clear_px: int = 0) -> go.Scatter:
+    """Words without a box. As a trace, they draw in a fraction of the time of annotations."""
+    return go.Scatter(
+        x=[x for x, _, _ in texts],
+        y=[y for _, y, _ in texts],
+        text=[text for _, _, text in texts],
+        textposition=side,
+        mode="markers+text",
+        marker={"size": 2 * clear_px, "opacity": 0},  # Text keeps clear of its marker.
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
 
 
 def _box(text: str, x: float, y: float, *, is_lit: bool) -> dict[str, Any]:
-    return _note(text, x, y) | {"borderpad": 3} | (_LIT_BOX if is_lit else _BOX)
-
-
-def _answer(answer: bool, x: float, y: float) -> dict[str, Any]:
-    placing = {"xanchor": "right", "xshift": -2, "font": {"size": 12}}
-    return _note("yes" if answer else "no", x, y) | placing
+    placing = {"x": x, "y": y, "xanchor": "left", "showarrow": False, "borderpad": 3}
+    return {"text": text} | placing | (_LIT_BOX if is_lit else _BOX)
 
 
 def _fork_text(
@@ -108,13 +123,15 @@ def _fork_text(
     return f"{text}  <b>{label(own)}{', estimated' if fork.predictor in estimated else ''}</b>"
 
 
-def _leaf_notes(leaf: Leaf, y: float, *, is_lit: bool, hover: str) -> list[dict[str, Any]]:
-    at_the_edge = {"xref": "paper", "hovertext": label(hover).replace("; ", "<br>")}
-    risk = _box(f"<b>{risk_text(leaf.risk)}</b>", 1, y, is_lit=is_lit)
+def _risk(leaf: Leaf, y: float, *, is_lit: bool, hover: str) -> dict[str, Any]:
+    at_the_edge = {"xref": "paper", "width": _RISK_PX, "align": "right"}
+    box = _box(f"<b>{risk_text(leaf.risk)}</b>", 1, y, is_lit=is_lit)
+    return box | at_the_edge | {"hovertext": label(hover).replace("; ", "<br>")}
+
+
+def _group(leaf: Leaf, row: int) -> str:
     counts = "" if leaf.n is None or leaf.events is None else f": {leaf.events:,} of {leaf.n:,}"
-    text = "<br>".join(filter(None, [f"Group {y + 1:.0f}{counts}", _observed(leaf)]))
-    beside = _note(text, 1, y) | {"xshift": 62, "font": {"size": 12}}
-    return [risk | at_the_edge | {"width": 50, "align": "right"}, beside | at_the_edge]
+    return "<br>".join(filter(None, [f"Group {row + 1}{counts}", _observed(leaf)]))
 
 
 def _observed(leaf: Leaf) -> str:

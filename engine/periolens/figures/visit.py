@@ -26,7 +26,8 @@ def trend_figure(trends: pd.DataFrame) -> go.Figure:
     """Small panels of `trends`. A visit that did not record a number leaves a gap."""
     visits = [label(visit) for visit in trends.index]
     titles = [title for title, of in _PANELS.items() if trends[list(of)].notna().any(axis=None)]
-    traces, layout = [], {}
+    traces = []
+    layout: dict[str, Any] = {}
     for place, title in enumerate(titles):
         n = str(place + 1) if place else ""
         layout |= _panel(title, place, n, visits)

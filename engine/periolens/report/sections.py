@@ -124,7 +124,7 @@ def _diagnosis(summary: Summary) -> Section:
         ("", diagnosis["question"]),
         ("CDC/AAP:", f"{summary['profile']['cdc_aap']}."),
     ]
-    return "Diagnosis (2017 World Workshop)", entries
+    return "2017 classification", entries
 
 
 def _profile(summary: Summary) -> Section:
@@ -136,7 +136,7 @@ def _profile(summary: Summary) -> Section:
         (profile["alert"], " " * bool(profile["alert"])),
         ("Provisional:", "; ".join(profile["provisional"]) + "." * bool(profile["provisional"])),
         *(("", sentence(note)) for note in profile["notes"]),
-        ("Teeth, loss and depth alone:", profile["structural"] and f"{profile['structural']}."),
+        ("Teeth, loss, depth alone:", profile["structural"] and f"{profile['structural']}."),
         ("Probability:", f"{', '.join(chances)}. {profile['firmness']}" * bool(chances)),
         ("", profile["published_risk"]),
         ("Not recorded:", f"{listed(profile['not_recorded'])}." if profile["not_recorded"] else ""),

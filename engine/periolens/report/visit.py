@@ -53,7 +53,9 @@ def visit_pdf(
         "date": summary["date"],
         "simulated": "Simulated patient" * is_simulated(exam),
         "signature": signature or "Not signed",
-        "chart": chart_svg(exam, summary["numbering"], {"Tooth class": summary["profile"]["tpc"]}),
+        "chart": chart_svg(
+            exam, summary["numbering"], {"Tooth class, TPC": summary["profile"]["tpc"]}
+        ),
         "key": f"Tooth numbers: {numbering_name(summary['numbering'])}. {KEY}",
         "measures": summary["measures"],
         "columns": clinician_sections(exam, summary),

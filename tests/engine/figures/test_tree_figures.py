@@ -20,7 +20,7 @@ def test_a_tooths_path_lights_up_with_its_own_values():
         "Bone loss over 40%?  <b>45%, estimated</b>",
         "<b>16.8%</b>",
     ]
-    assert [trace.name for trace in figure.data] == ["unlit", "certain"]
+    assert [trace.name for trace in figure.data if trace.mode == "lines"] == ["unlit", "certain"]
 
 
 def test_a_gap_lights_every_leaf_still_possible():
@@ -32,7 +32,7 @@ def test_a_gap_lights_every_leaf_still_possible():
 def test_no_two_boxes_share_a_row_and_published_leaves_have_no_intervals():
     notes = tree_figure(PUBLISHED).layout.annotations
     assert len({note.y for note in notes if note.bgcolor}) == 15
-    assert not any("observed" in note.text for note in notes)
+    assert tree_figure(PUBLISHED).data[-1].text == tuple(f"Group {n}" for n in range(1, 9))
 
 
 def test_a_single_leaf_is_drawn_and_a_columns_name_stays_text():

@@ -26,20 +26,14 @@ def show() -> None:
     st.html(Path(__file__).with_name("page.css"))
     with st.container(key="unsaved"):
         show_unsaved()
-    chart = state.open_chart()
-    person, tooth = state.models()
-    # A signed visit is finished, whatever it left unexamined.
-    is_signed = bool(chart.visit and chart.visit.is_signed)
-    said = headline(
-        chart.exam,
-        numbering=state.numbering(),
-        model=person,
-        tooth_model=tooth,
-        wait_for_presence=not is_signed,
-    )
     page = st.container(horizontal=True)
     left, right = page.container(key="chart-column"), page.container(key="class-column")
     actions = right.container(horizontal=True, gap="xsmall", key="actions")
+    with actions:
+        open_menu()  # First, as a choice starts the page again.
+    chart = state.open_chart()
+    is_signed = bool(chart.visit and chart.visit.is_signed)
+    said = _headline(chart.exam, is_signed)
     with right:
         show_class_panel(said)
     with left:
@@ -61,8 +55,23 @@ def show() -> None:
         model_picker(is_lazy=True)
 
 
+def _headline(exam: Exams, is_signed: bool) -> Headline:
+    """A signed visit is finished, whatever it left unexamined."""
+    (person, tooth), numbering = state.models(), state.numbering()
+    return state.remembered(
+        "headline",
+        (exam, is_signed, person, tooth, numbering),
+        lambda: headline(
+            exam,
+            numbering=numbering,
+            model=person,
+            tooth_model=tooth,
+            wait_for_presence=not is_signed,
+        ),
+    )
+
+
 def _actions(chart: OpenChart) -> None:
-    open_menu()
     download_button(chart)
     if chart.visit:
         sign_or_amend(chart.visit)
@@ -99,13 +108,12 @@ def _extras(chart: OpenChart) -> dict[str, Any]:
         "step": chart.step,
         "isPlaceholder": chart.is_placeholder,
     }
-    extras = {"token": chart.editor.token, "kept": kept, "title": chart.label or "New chart"}
+    extras = {"token": chart.editor.token, "kept": kept, "title": state.chart_title()}
     if visit is None:
         return extras
     stage = " · signed" * visit.is_signed + " · amending" * bool(visit.amendment_reason)
     simulated = " · simulated" * ("simulated_class" in visit.chart["info"])
     return extras | {
-        "title": visit.patient.title,
         "subtitle": f"{visit.kind.capitalize()}, {visit.date}{stage}{simulated}",
         "known": visit.known_details,
         # Read once for each opening, and so kept off the typing path.

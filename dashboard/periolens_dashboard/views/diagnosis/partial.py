@@ -78,6 +78,10 @@ def show() -> None:
 
 def _exam() -> Exams:
     if (exam := state.open_exam()) is not None:
+        question = (
+            "What would part of the exam have said? Stage and grade are in the Visit summary."
+        )
+        cards.show(words(question, first=f"{state.chart_title()}."))
         return exam
     examples = _examples()
     names = list(examples)
@@ -186,7 +190,7 @@ def _next(known: np.ndarray, model: PersonModel, measured: Agreement) -> str:
         return card(label, words("Nothing is left to examine."))
     if steps.doubt < SETTLED_BITS:
         return card(label, words("The model expects no further finding to change the class."))
-    ranking = {
+    ranking: dict[str, list[str] | list[float]] = {
         "On every tooth": [_NAMES[index] for index in steps.indices],
         "Doubt that the model expects it to remove": [
             bits / steps.doubt for bits in steps.indices.values()

@@ -48,7 +48,7 @@ def _chosen() -> Patient | None:
 
 
 def _finder() -> bool:
-    st.header("Patients", anchor=False)
+    st.title("Patients", anchor=False)
     actions = st.container(horizontal=True, gap="xsmall")
     if actions.button("New patient", type="primary"):
         dialogs.new_patient()
@@ -66,7 +66,7 @@ def _finder() -> bool:
         with actions:
             export_button("Export all", None)
     # Behind a login, a backup is the administrator's to make: it holds the access log too.
-    if has_patients and not state.user_name() and actions.button("Back up…"):
+    if has_patients and not state.user_name() and actions.button("Back up"):
         dialogs.offer_backup()
     if has_patients:
         _list(found, "Found" if text.strip() else "Recent")

@@ -27,7 +27,7 @@ def show_record(patient: Patient) -> None:
         st.session_state["logged_patient"] = patient.id
     visits = visits_of(state.records(), patient.id)
     st.header(plain(patient.title), anchor=False)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.markdown(_particulars(patient), width="stretch")
         if st.button("Edit"):
             dialogs.edit_patient(patient)
@@ -71,9 +71,14 @@ def _next_kind(visits: list[Visit]) -> str:
 
 
 def _visit_row(visit: Visit) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", border=True, gap="xsmall"):
-        about = escape(f"{_probing(visit)} · {_standing(visit)}")
-        st.html(f'<span class="visit"><b>{visit.date}</b> {escape(visit.kind)}</span> {about}')
+    with st.container(
+        horizontal=True, vertical_alignment="center", border=True, gap="xsmall", wrap=False
+    ):
+        parts = (
+            f"<b>{visit.date}</b> {escape(visit.kind)}",
+            escape(f"{_probing(visit)} · {_standing(visit)}"),
+        )
+        st.html(" ".join(f'<span class="visit">{part}</span>' for part in parts))
         if not visit.is_signed and st.button("Change", key=f"change-{visit.id}", type="tertiary"):
             dialogs.edit_visit(visit)
         if st.button("Open chart", key=f"open-{visit.id}"):

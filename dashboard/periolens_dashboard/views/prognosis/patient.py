@@ -9,6 +9,7 @@ from periolens.assessment.visit import Additions, LooseVisit, Visit, baseline_of
 from periolens.assessment.wording import counted, teeth_named
 from periolens.clinical.dentition import lost_teeth
 from periolens.exam import Exams, Status
+from periolens.exam.exams import RISK_FACTORS
 from periolens.exam.teeth import IS_THIRD_MOLAR, tooth_name
 from periolens.figures.prognosis import risk_colours
 from periolens.figures.tree import tree_figure
@@ -21,6 +22,8 @@ from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.prognosis.verdict import show_verdict
 
+_WHERE = "On the Chart page, click a tooth for its findings, and Risk factors for the patient's."
+_ABUTMENTS = " Once one tooth is an abutment, or is said not to be, the rest count as none."
 _OUTSIDE = "Third molars and implants are outside the model."
 
 
@@ -85,8 +88,7 @@ def _show_headline(found: Prognosis, baseline: Exams, later: Exams | None) -> No
     )
     teeth = counted(int(found.covered.sum()), "tooth")
     title = f"Expected loss: {number} of {teeth} {horizon_text(found.tree)}"
-    patient = state.open_patient()
-    whose = patient.title if patient else state.open_chart().label or "Open chart"
+    whose = state.chart_title()
     if later is None:
         said = cards.words(f"{whose}. Click a tooth to see its path.")
     else:
@@ -125,15 +127,17 @@ def _badge(found: Prognosis, tooth: int) -> Badge:
 
 
 def _needs(found: Prognosis, exam: Exams) -> str:
-    lacking = {found.tree.used[name].title.lower(): each[0] for name, each in found.needs.items()}
-    needs = [f"{name} ({_teeth(teeth)})" for name, teeth in lacking.items() if teeth.any()]
+    needs = [
+        found.tree.used[name].title.lower() + f" ({_teeth(teeth[0])})" * (name not in RISK_FACTORS)
+        for name, teeth in found.needs.items()
+        if teeth[0].any()
+    ]
     unexamined = (exam.status[0] == Status.UNEXAMINED) & ~IS_THIRD_MOLAR
     said = ""
     if needs:
-        to_record = "; ".join(needs)
-        said += cards.words(
-            f"Grey badges are ranges. To narrow them, record: {to_record}.", "doubt"
-        )
+        ranges = f"Grey badges are ranges. To narrow them, record: {'; '.join(needs)}."
+        how = _WHERE + _ABUTMENTS * (not exam.recorded("abutment") and "abutment" in found.needs)
+        said += cards.words(ranges, "doubt") + cards.words(how, "quiet")
     if unexamined.any():
         said += cards.words(f"Not examined, and so not counted: {_teeth(unexamined)}.", "quiet")
     return said

@@ -14,6 +14,7 @@ from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.views.chart.signing import sign_or_amend
 from periolens_dashboard.views.summary import additions, history, overview, why
 from periolens_dashboard.views.summary.shown import Shown, open_summary
 
@@ -38,10 +39,12 @@ def show() -> None:
     shown = open_summary()
     cards.add_style()
     st.html(Path(__file__).with_name("summary.css"))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         title, subtitle = escape(shown.title), escape(shown.subtitle)
         st.html(f'<p class="visit-title"><b>{title}</b> <span>{subtitle}</span></p>')
         _copy_button(shown)
+        if visit := state.open_visit():
+            sign_or_amend(visit)
         _print(shown)
     show_open_tab({title: partial(draw, shown) for title, draw in _TABS.items()}, "summary_tab")
 
@@ -52,12 +55,15 @@ def _open_example() -> None:
 
 def _copy_button(shown: Shown) -> None:
     """Only a code block can write to the clipboard. The style sheet leaves just its button."""
-    with st.container(key="copy_note", width=120):
+    with st.container(key="copy_note", width=108):
         st.code(visit_note(shown.summary), language=None)
 
 
 def _print(shown: Shown) -> None:
-    popover = st.popover("Print", type="primary", key="summary_print", on_change="rerun")
+    is_next = shown.signature or not state.open_visit()
+    popover = st.popover(
+        "Print", type="primary" if is_next else "secondary", key="summary_print", on_change="rerun"
+    )
     if not popover.open:
         return
     from periolens.report.visit import visit_pdf

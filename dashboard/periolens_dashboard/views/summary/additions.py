@@ -17,9 +17,9 @@ _LONGEST_REASON = 300
 
 
 def show_additions(shown: Shown) -> None:
-    show(card("The diagnosis now", lead(shown.summary["diagnosis"]["title"])))
+    show(card("2017 classification", lead(shown.summary["diagnosis"]["title"])))
     if shown.signature:
-        st.info("This visit is signed. Amend it on the Chart page to change it.")
+        st.info("This visit is signed. Choose **Amend…** to change it.")
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("**What a chart cannot know**")

@@ -37,7 +37,7 @@ def open_summary() -> Shown:
     chart, recorded = state.open_chart(), state.open_visits()
     if chart.visit is None:
         visits: list[Visit] = [LooseVisit(chart.exam, additions=chart.additions)]
-        return Shown(_summary(visits), visits, 0, chart.label, chart.label or "Unnamed chart", "")
+        return Shown(_summary(visits), visits, 0, chart.label, state.chart_title(), "")
     position = [visit.id for visit in recorded].index(chart.visit.id)
     visit, signature = recorded[position], ""
     if visit.is_signed:
@@ -49,7 +49,7 @@ def open_summary() -> Shown:
     else:
         summary = _summary(list(recorded[: position + 1]))
     patient = visit.patient
-    return Shown(summary, list(recorded), position, patient.name, patient.title, signature)
+    return Shown(summary, list(recorded), position, patient.name, state.chart_title(), signature)
 
 
 def _summary(visits: list[Visit]) -> Summary:
