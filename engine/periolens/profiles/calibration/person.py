@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import Bounds, minimize
 from scipy.special import expit, log_expit, logit, softmax
+from threadpoolctl import threadpool_limits
 
 from periolens.profiles.calibration.start import start_logits
 from periolens.profiles.calibration.statements import statements
@@ -29,18 +30,20 @@ _FROM_SECOND_MOLARS = with_third_molars_from_second(np.eye(16))
 
 def fit_measured(surveys: Sequence[Survey]) -> np.ndarray:
     """Probabilities of presence, loss and depth, of shape (7 classes, 3, 16 tooth types)."""
-    objective = _Objective(surveys)
-    moves = np.zeros(_SHAPE).ravel()
-    for sharpness, steps in _PASSES:
-        moves = minimize(
-            objective,
-            moves,
-            (sharpness,),
-            method="L-BFGS-B",
-            jac=True,
-            bounds=objective.limits(),
-            options={"maxiter": steps, "maxcor": 20},
-        ).x
+    # Threads make products this small many times slower, and round their sums differently.
+    with threadpool_limits(1):
+        objective = _Objective(surveys)
+        moves = np.zeros(_SHAPE).ravel()
+        for sharpness, steps in _PASSES:
+            moves = minimize(
+                objective,
+                moves,
+                (sharpness,),
+                method="L-BFGS-B",
+                jac=True,
+                bounds=objective.limits(),
+                options={"maxiter": steps, "maxcor": 20},
+            ).x
     return np.asarray(expit(objective.logits(moves)))
 
 

@@ -54,9 +54,10 @@ def rebuild(
         progress(0.25, "Calibrating the tooth classes")
         tooth_model = fit_tooth_model(tpc_items(exams), _simulated_teeth([*recipes.values()]))
     alternatives = _alternatives(surveys, n_alternatives, n_jobs, part(progress, 0.5, 1))
-    texts = (model.to_csv(), tooth_model.to_csv(), alternatives, recipes_text(recipes))
+    frames = (model.to_frame(), tooth_model.to_frame(), alternatives_table(alternatives))
+    texts = [frame.to_csv(index=False, lineterminator="\n") for frame in frames]
     return Rebuilt(
-        files=dict(zip(FILES, texts, strict=True)),
+        files=dict(zip(FILES, [*texts, recipes_text(recipes)], strict=True)),
         tables={survey.published: agreement.scored_table(survey, model) for survey in surveys},
     )
 
@@ -69,15 +70,12 @@ def _simulated_teeth(recipes: list[Recipe]) -> list[np.ndarray]:
     ]
 
 
-def _alternatives(surveys: list[Survey], n: int, n_jobs: int | None, progress: Progress) -> str:
+def _alternatives(
+    surveys: list[Survey], n: int, n_jobs: int | None, progress: Progress
+) -> list[np.ndarray]:
     fits: list[np.ndarray] = []
-    tasks = (delayed(_alternative)(surveys, seed) for seed in range(n))
+    tasks = (delayed(person.fit_resampled)(surveys, seed) for seed in range(n))
     for fit in Parallel(n_jobs, return_as="generator")(tasks):
         fits.append(fit)
         progress(len(fits) / n, "Calibrating on resampled people")
-    return str(alternatives_table(fits).to_csv(index=False, lineterminator="\n"))
-
-
-def _alternative(surveys: list[Survey], seed: int) -> np.ndarray:
-    with threadpool_limits(1):
-        return person.fit_resampled(surveys, seed)
+    return fits
