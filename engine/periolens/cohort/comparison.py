@@ -7,7 +7,7 @@ import numpy as np
 from periolens.cohort.covariates import Condition
 from periolens.cohort.group import Group, index_names, select
 from periolens.cohort.layout import Columns, Table
-from periolens.cohort.study import MEASURES
+from periolens.cohort.study import IS_PERIODONTAL, MEASURES
 from periolens.errors import InputError
 from periolens.profiles.items import INDICES
 
@@ -31,23 +31,25 @@ def compare_groups(within: Group, first: Condition, second: Condition) -> TwoGro
         raise InputError("Some exams are in both groups. Choose groups that do not overlap.")
     one, other = (_side(within, condition) for condition in (first, second))
     shared = np.minimum(one.index_shares, other.index_shares) >= LEAST_RECORDED
-    if not shared.any():
-        raise InputError("The two groups have no index in common, so they cannot be compared.")
+    if not (shared & IS_PERIODONTAL).any():
+        raise InputError(
+            "The two groups have no periodontal index in common, so they cannot be compared. "
+            f"At least {LEAST_RECORDED:.0%} of each group must have it recorded."
+        )
     rows = np.concatenate([one.rows, other.rows])
     # A patient may be on both sides, as at two visits, so the design must cover both at once.
     chosen = Condition("", np.isin(np.arange(len(study)), rows))
     both = select(study, [chosen], replace(within.sampling, visits="all"))
-    called = study.posterior_from(shared, both.rows).argmax(axis=1)
     columns = Columns(second.met[both.rows].astype(int), 2, both.design, pooled=False)
     levels = dict.fromkeys(study.model.titles, ())
     lines = [
         columns.size_row(),
-        *columns.share_rows("Class", np.where(both.ppc < 0, -1, called), levels, "no class"),
+        *columns.share_rows("Class", study.classes_from(shared, both.rows), levels, "no class"),
     ]
     for index, label in MEASURES.items():
         if shared[INDICES.index(index)]:
             lines += columns.mean_rows(label, study.measures[index].to_numpy()[both.rows])
-    notes = [f"Both groups are classed on {index_names(shared)}.", columns.test_note]
+    notes = [f"Both groups are classed on {index_names(shared)}.", columns.test_note, *both.origin]
     if (unshared := ~shared & (both.index_shares > 0)).any():
         notes[0] += (
             f" Left out, as recorded in under {LEAST_RECORDED:.0%} of a group: "

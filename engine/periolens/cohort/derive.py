@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
-from typing import Literal
 
 import numpy as np
 
 from periolens.clinical.dentition import ratio
 from periolens.cohort.group import Group
 from periolens.cohort.layout import Row, Table, crossed_rows
+from periolens.cohort.study import Kind as Kind
 from periolens.errors import InputError
 from periolens.latent.fitting import Fit, fit_classes
 from periolens.latent.model import Item, level_mask
@@ -26,8 +26,6 @@ from periolens.profiles.model import (
     shipped_tooth_model,
 )
 from periolens.progress import Progress, part, silent
-
-Kind = Literal["PPC", "TPC"]
 
 MOST_CLASSES = 12
 FEWEST_PER_CLASS = 10
@@ -69,7 +67,8 @@ def sample_of(group: Group, kind: Kind) -> Sample:
     if not kept.any():
         raise InputError("These exams have no periodontal findings to derive classes from.")
     is_weighted = bool(group.sampling.weight)
-    return Sample.from_codes(_ITEMS[kind], codes[kept], weights=weights[kept], survey=is_weighted)
+    sample = Sample.from_codes(_ITEMS[kind], codes[kept], weights=weights[kept], survey=is_weighted)
+    return replace(sample, notices=tuple(group.simulation_note))
 
 
 def derive(
@@ -116,7 +115,8 @@ def _derived(fit: Fit, shipped: PersonModel | ToothModel) -> Derived:
     order = np.lexsort((-shares, nearest))
 
     is_person = isinstance(shipped, PersonModel)
-    source = f"fitted to {sample.n:,.0f} {'mouths' if is_person else 'teeth'}"
+    units = "mouths" if is_person else "teeth"
+    source = ". ".join([f"fitted to {sample.n:,.0f} {units}", *sample.notices])
     sources = np.where(sample.seen.any(axis=1), source, NEVER_RECORDED)
     model = type(shipped)(
         name="Unnamed",

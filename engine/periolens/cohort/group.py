@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from periolens.assessment.caveats import NO_CLASS, Caveat
+from periolens.assessment.caveats import NO_CLASS, PROVISIONAL, Caveat
 from periolens.assessment.wording import listed
 from periolens.cohort.covariates import Condition
 from periolens.cohort.study import Study
@@ -30,6 +30,7 @@ INDEX_NAMES = {
     "gi": "gingival index",
     "plaque": "plaque",
 }
+UNDATED_NOTE = "Exams without dates are in the order of their visit numbers, or else of the file."
 _COUNTED = (*NO_CLASS, Caveat.NAMED_FOR_GI, Caveat.UNDER_30)
 
 
@@ -102,6 +103,23 @@ class Group:
         return bool(self.study.simulated[self.rows].all())
 
     @property
+    def simulation_note(self) -> list[str]:
+        if self.is_simulated:
+            return ["Simulated exams."]
+        n_simulated = int(self.study.simulated[self.rows].sum())
+        return [f"Simulated exams among them: {n_simulated:,}."] * bool(n_simulated)
+
+    @property
+    def origin(self) -> list[str]:
+        """What a table must still say once it is copied out of its page."""
+        weighted = "Survey-weighted, but for counts and the paper's figures."
+        return self.simulation_note + [weighted] * bool(self.sampling.weight)
+
+    def count(self, *any_of: Caveat) -> int:
+        """How many of the exams with a class have one of the caveats."""
+        return int((self.study.scores.has(*any_of)[self.rows] & (self.ppc >= 0)).sum())
+
+    @property
     def headline(self) -> str:
         said = f"{len(self):,} {'simulated ' * self.is_simulated}exam{'s' * (len(self) > 1)}"
         if len(self) > self.n_patients:
@@ -117,12 +135,13 @@ class Group:
     def _of_sampling(self) -> list[str]:
         said, n_left = [], self.met.sum() - self.n_unweighted - len(self)
         if n_left:
+            which = " that meets the filters" * bool(self.conditions)
             said.append(
-                f"Each patient's {self.sampling.visits} exam is described; "
+                f"Each patient's {self.sampling.visits} exam{which} is described; "
                 f"repeated exams left out: {n_left:,}."
             )
             if (self.study.exams.text("date")[self.met] == "").any():
-                said.append("Exams without dates are taken to be in the order of the file.")
+                said.append(UNDATED_NOTE)
         elif len(self) > self.n_patients:
             said.append("Every exam counts, and errors and tests allow for repeats of a patient.")
         if columns := self.sampling.columns:
@@ -139,10 +158,10 @@ class Group:
         scores, shares = self.study.scores, self.index_shares
         counts = Counter({why: int(scores.has(why)[self.rows].sum()) for why in _COUNTED})
         said = [f"{why.value} ({n:,} of the exams)." for why, n in (+counts).items()]
-        if n_provisional := (scores.provisional[self.rows] & (self.ppc >= 0)).sum():
+        if n_provisional := self.count(*PROVISIONAL):
             said.append(f"Provisional, as the exam is incomplete: {n_provisional:,}.")
-        if (n_simulated := self.study.simulated[self.rows].sum()) and not self.is_simulated:
-            said.append(f"Simulated exams among them: {n_simulated:,}.")
+        if not self.is_simulated:
+            said += self.simulation_note
         if (shares == 0).any():
             said.append(f"Not recorded: {index_names(shares == 0)}.")
         if (partly := (shares > 0) & (shares < 1)).any():

@@ -11,6 +11,7 @@ from periolens.stats.survey import Design, association, means
 
 BLANK = "–"
 _SPARSE = "†"
+_UNDETERMINED = "undetermined"
 
 
 @dataclass(frozen=True)
@@ -95,11 +96,8 @@ class Columns:
     def test_note(self) -> str:
         if self.design.is_simple:
             return "Means are ± one standard error. Tests: Pearson's chi-square and one-way ANOVA."
-        weighted = "Shares and means are weighted; counts are not. " * bool(
-            np.ptp(self.design.weights)
-        )
         return (
-            f"{weighted}± is one design-based standard error. "
+            "± is one design-based standard error. "
             "Tests: Rao–Scott F for shares, adjusted Wald F for means."
         )
 
@@ -114,7 +112,9 @@ class Columns:
         mean, se, p_value = self._means(values)
         if np.isnan(mean).all():
             return [Row(label, ["not recorded"] * len(mean), paper)]
-        cells = [f"{text}{_error(e)}" for text, e in zip(numbers(mean, ",.1f"), se, strict=True)]
+        places = _decimals(float(np.nanmax(abs(mean))))
+        texts = zip(numbers(mean, f",.{places}f"), se, strict=True)
+        cells = [f"{text}{_error(error, places)}" for text, error in texts]
         row = Row(label, cells, paper, _p_text(p_value))
         return [row, *self._blanks("  not recorded", np.isnan(values))]
 
@@ -135,6 +135,18 @@ class Columns:
             rows.append(Row(f"  {level}", cells, paper))
         return rows + self._blanks(f"  {blank}", codes < 0)
 
+    def category_rows(
+        self, label: str, codes: np.ndarray, levels: Mapping[str, Sequence[str]]
+    ) -> list[Row]:
+        """`share_rows` with the undetermined in the denominator.
+
+        Part of an exam can prove disease but not its absence, so without them all would look ill.
+        """
+        is_open = codes[self.codes >= 0] < 0
+        if is_open.any() and not is_open.all():
+            codes, levels = np.where(codes < 0, len(levels), codes), {**levels, _UNDETERMINED: ()}
+        return self.share_rows(label, codes, levels, _UNDETERMINED)
+
     def _blanks(self, label: str, is_blank: np.ndarray) -> list[Row]:
         counts = self.counts(is_blank)
         return [Row(label, numbers(counts, ",d"))] if counts.any() else []
@@ -147,8 +159,15 @@ class Columns:
         return mean, se, found[0].p_value
 
 
-def _error(error: float) -> str:
-    return "" if not error > 1e-9 else f" ± {error:,.{2 if error < 0.05 else 1}f}"
+def _decimals(largest: float) -> int:
+    """One, or as many as show two digits of the largest number."""
+    return max(1, 1 - int(np.floor(np.log10(largest)))) if largest > 1e-9 else 1
+
+
+def _error(error: float, places: int = 1) -> str:
+    if not error > 1e-9:
+        return ""
+    return f" ± {error:,.{places if round(error, places) else places + 1}f}"
 
 
 def _p_text(p_value: float) -> str:

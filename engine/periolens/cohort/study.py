@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,13 +17,17 @@ from periolens.exam.sites import extent
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats.columns import squashed
 from periolens.latent.posterior import MISSING, log_joint, log_of, normalise
-from periolens.profiles.items import INDICES, ppc_items, tpc_items
+from periolens.profiles.items import INDICES, TOOTH_ITEMS, ppc_items, tpc_items
 from periolens.profiles.measures import mouth_measures
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens.profiles.partial_exam import TOOTH_SETS, Protocol, belief
 from periolens.progress import Progress, part, silent
 
+Kind = Literal["PPC", "TPC"]
+
 MAX_EXAMS = 250_000
+IS_PERIODONTAL = np.isin(INDICES, ("present", "crown"), invert=True)
+"""The indices of which a class needs one: on the others alone, any full mouth is healthy."""
 
 MEASURES = {
     "ial": "Interproximal loss ≥ 3 mm, % of sites",
@@ -106,11 +111,24 @@ class Study:
 
     @cached_property
     def in_time(self) -> np.ndarray:
-        """The rows by patient, and then by date if all of theirs have one, or as in the file."""
+        """The rows by patient, date and visit number, and then as in the file.
+
+        Dates count only if all of the patient's exams have one, and so do visit numbers.
+        """
         dates = self.exams.text("date")
-        is_undated = np.isin(self.patient, self.patient[dates == ""])
-        day = np.where(is_undated, 0, pd.factorize(dates, sort=True)[0])
-        return np.lexsort((day, self.patient))
+        day = np.where(dates == "", np.nan, pd.factorize(dates, sort=True)[0])
+        visit = np.asarray(pd.to_numeric(self.exams.text("visit"), errors="coerce"), dtype=float)
+        keys = [
+            np.where(np.isin(self.patient, self.patient[np.isnan(key)]), 0, key)
+            for key in (visit, day)
+        ]
+        return np.lexsort((*keys, self.patient))
+
+    def classes_from(self, indices: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """As `posterior_from`; -1 for an exam with no class, or no periodontal index left."""
+        has_findings = (indices & self.scores.observed[rows] & IS_PERIODONTAL).any(axis=1)
+        called = self.posterior_from(indices, rows).argmax(axis=1)
+        return np.where(has_findings & (self.scores.ppc[rows] >= 0), called, -1)
 
     def posterior_from(self, indices: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Class probabilities from the indices marked in a mask of shape (7,) or (rows, 7)."""
@@ -135,16 +153,14 @@ class Study:
         }
 
     @cached_property
-    def tooth_posterior_sums(self) -> np.ndarray:
-        """Each mouth's summed TPC probabilities, of shape (n, assigned class, class)."""
-        model = self.scores.tooth_model
-        assigned = self.scores.tpc[:, None] == np.arange(len(model.letters))[:, None]
-        sums, done = [], 0
-        for block in self.exams.blocks():
-            posterior = np.nan_to_num(model.posterior(tpc_items(block)))
-            sums.append(assigned[done : done + len(block)] @ posterior)
-            done += len(block)
-        return np.concatenate(sums)
+    def tooth_patterns(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct `tpc_items`, (pattern, 14), and each tooth's pattern, of shape (n, 32)."""
+        # An item is a digit in base 4: not recorded, or one of up to three levels.
+        places = 4 ** np.arange(len(TOOTH_ITEMS), dtype=np.int32)
+        numbers = [(tpc_items(block) - MISSING) @ places for block in self.exams.blocks()]
+        pattern, distinct = pd.factorize(np.concatenate(numbers).ravel())
+        items = distinct[:, None] // places % 4 + MISSING
+        return items.astype(np.int8), pattern.reshape(-1, 32)
 
 
 def _measures(exams: Exams, items: np.ndarray) -> pd.DataFrame:

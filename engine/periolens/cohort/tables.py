@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from periolens.assessment.caveats import PARTIAL, Caveat
 from periolens.clinical.cdc_aap import CATEGORIES
 from periolens.clinical.dentition import ratio
 from periolens.clinical.staging import PERIODONTITIS, STAGES
@@ -13,17 +14,19 @@ from periolens.cohort.covariates import Covariate
 from periolens.cohort.group import Group
 from periolens.cohort.layout import Columns, Row, Table, counts_with_shares, numbers
 from periolens.cohort.study import MEASURES, Study
+from periolens.cohort.teeth import classed_teeth
 from periolens.errors import InputError
+from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats.columns import find_column
-from periolens.profiles import published
+from periolens.latent.posterior import MISSING
 from periolens.profiles.model import PersonModel, ToothModel
-from periolens.profiles.published import CDC_AAP_CATEGORIES, DARIC, Cohort
+from periolens.profiles.published import CDC_AAP_CATEGORIES, DARIC, PIEDMONT, Cohort
 from periolens.stats.survey import means
 
 MOST_LEVELS = 30
 _USUAL_COVARIATES = ("age", "sex", "race", "smoking", "diabetes", "education", "pack_years")
 _CIRCULAR = "The classes are made from these findings, so they are bound to differ in them."
-_CALIBRATED = "The shipped model was calibrated to this table, so a match is no validation."
+_CALIBRATED = "The shipped model was fitted to the paper's figures, so a match is no validation."
 _WIDER_MILD = (
     "This table uses the paper's wider “mild”: 3 mm of interproximal loss, or 4 mm of depth, "
     "on two teeth. Everything else in Periolens uses the definition of 2012."
@@ -64,11 +67,9 @@ def shares_table(group: Group, beside: Cohort = DARIC) -> Table:
         ),
         Row("95% interval", [*map(" to ".join, zip(lows, highs, strict=True)), ""]),
     ]
-    notes = ["Shares are of the exams that have a class."]
-    if group.sampling.weight:
-        notes.append("They are weighted; the counts, and all of the paper's figures, are not.")
+    notes = ["Shares are of the exams that have a class.", *_fitted_to(group, beside)]
     columns = [*group.study.model.titles, "No class"]
-    return Table("Class shares", columns, rows, notes, beside.name)
+    return Table("Class shares", columns, rows, notes + group.origin, beside.name)
 
 
 def usual_covariates(study: Study) -> list[str]:
@@ -111,7 +112,7 @@ def _covariate_rows(group: Group, columns: Columns, covariate: Covariate) -> lis
 
 def table_2(group: Group) -> Table:
     rows = [_size_row(group, DARIC), *_measure_rows(group, paper.TABLE_2, MEASURES)]
-    notes = [_CIRCULAR, "Teeth and crowns include third molars, and need the whole mouth recorded."]
+    notes = [_CIRCULAR, *_fitted_to(group, DARIC), *_teeth_notes(group)]
     return _table("Table 2. Clinical findings by class", group, rows, notes, DARIC)
 
 
@@ -128,11 +129,10 @@ def table_3(group: Group, beside: Cohort = DARIC) -> Table:
     measures = dict(zip(("ial", "pd", "present"), beside.measures.T, strict=True))
     rows = [
         _size_row(group, beside),
-        *_by_class(group).share_rows("CDC/AAP, the paper's rule", category, levels, "undetermined"),
+        *_by_class(group).category_rows("CDC/AAP, the paper's rule", category, levels),
         *_measure_rows(group, measures, measures),
     ]
-    is_target = beside in (published.NHANES_2009, published.NHANES_2011)
-    notes = [_CALIBRATED] * (is_target and group.study.model.is_reconstruction)
+    notes = [*_fitted_to(group, beside), *_category_notes(group), *_teeth_notes(group)]
     table = _table("Table 3. CDC/AAP category by class", group, rows, notes, beside)
     return replace(table, lead=_WIDER_MILD)
 
@@ -147,8 +147,9 @@ def cases_table(group: Group) -> Table:
         ("CDC/AAP, 2012", scores.cdc_aap[group.rows], CATEGORIES),
         ("Stage, 2017", staged, stages),
     ):
-        rows += columns.share_rows(label, codes, dict.fromkeys(names, ()), "undetermined")
+        rows += columns.category_rows(label, codes, dict.fromkeys(names, ()))
     notes = ["The paper has neither. A class describes a pattern, and is not a diagnosis."]
+    notes += _category_notes(group)
     return _table("CDC/AAP of 2012, and stage, by class", group, rows, notes, DARIC)
 
 
@@ -160,10 +161,11 @@ def main_tables(
 
 def table_4(group: Group) -> list[Table]:
     """Mean posterior probabilities, of people and of teeth."""
-    study, scores = group.study, group.study.scores
+    study, scores, teeth = group.study, group.study.scores, classed_teeth(group)
+    assigned = teeth.posterior.argmax(axis=1) == np.arange(len(scores.tooth_model.letters))[:, None]
     sums = {
         "PPC": group.members @ np.nan_to_num(scores.posterior[group.rows]),
-        "TPC": np.tensordot(group.design.weights, study.tooth_posterior_sums[group.rows], 1),
+        "TPC": (assigned * teeth.weights) @ teeth.posterior,
     }
     note = (
         "The model takes findings as independent within a class, so these overstate how sure a "
@@ -179,8 +181,27 @@ def table_4(group: Group) -> list[Table]:
             for title, ours, other in zip(titles, found, theirs, strict=True)
         ]
         title = f"Table 4. Mean posterior probability of each {kind}"
-        tables.append(Table(title, titles, rows, [note], DARIC.name, "Assigned to"))
+        tables.append(Table(title, titles, rows, [note, *group.origin], DARIC.name, "Assigned to"))
     return tables
+
+
+def _fitted_to(group: Group, beside: Cohort) -> list[str]:
+    return [_CALIBRATED] * (group.study.model.is_reconstruction and beside is not PIEDMONT)
+
+
+def _teeth_notes(group: Group) -> list[str]:
+    """The paper counts third molars, and many charts leave them out."""
+    presence = group.study.items[group.rows[group.ppc >= 0], 0]
+    n_lacking = int((presence[:, IS_THIRD_MOLAR] == MISSING).any(axis=1).sum())
+    lacking = f"Exams with a third molar not examined, whose counts may be low: {n_lacking:,}."
+    whole = "Counts of teeth include third molars, and need the rest of the mouth recorded."
+    return [whole, *[lacking] * bool(n_lacking)]
+
+
+def _category_notes(group: Group) -> list[str]:
+    n_incomplete = group.count(*PARTIAL, Caveat.NO_DEPTH, Caveat.NO_LOSS, Caveat.PART_LOSS)
+    note = f"Exams that lack some depth or loss, and may be worse than shown: {n_incomplete:,}."
+    return [note] * bool(n_incomplete)
 
 
 def _by_class(group: Group) -> Columns:
@@ -210,7 +231,7 @@ def _measure_rows(group: Group, theirs: dict[str, np.ndarray], names: Iterable[s
 
 
 def _table(title: str, group: Group, rows: list[Row], notes: list[str], beside: Cohort) -> Table:
-    notes = [*notes, _by_class(group).test_note]
+    notes = [*notes, *group.origin, _by_class(group).test_note]
     if n_unclassed := (group.ppc < 0).sum():
         notes.append(f"Exams with no class, which are in no column: {n_unclassed:,}.")
     return Table(title, [*group.study.model.titles, "All"], rows, notes, beside.name)

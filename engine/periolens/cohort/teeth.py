@@ -19,6 +19,25 @@ class Frequencies:
     n: np.ndarray
 
 
+@dataclass(frozen=True, eq=False)
+class ClassedTeeth:
+    """A row for each distinct pattern of `tpc_items`, with its number of teeth and their weight."""
+
+    items: np.ndarray
+    posterior: np.ndarray
+    n: np.ndarray
+    weights: np.ndarray
+
+
+def classed_teeth(group: Group) -> ClassedTeeth:
+    items, of_tooth = group.study.tooth_patterns
+    patterns, of_teeth = of_tooth[group.rows].ravel(), np.repeat(group.design.weights, 32)
+    n, weights = (np.bincount(patterns, each, len(items)) for each in (None, of_teeth))
+    posterior = group.study.scores.tooth_model.posterior(items)
+    kept = (n > 0) & ~np.isnan(posterior[:, 0])
+    return ClassedTeeth(items[kept], posterior[kept], n[kept], weights[kept])
+
+
 def item_frequencies(group: Group, ppc: int | None = None) -> Frequencies:
     """Each index on each tooth, of shape (7, 32), in one class or in the whole group."""
     chosen = np.ones(len(group), bool) if ppc is None else group.ppc == ppc
@@ -65,4 +84,4 @@ def mix_table(group: Group) -> Table:
     if is_paper and tooth_model.is_reconstruction:
         notes.append("The shipped model was fitted to them, so a match is no validation.")
     title = "Tooth classes within each class of people"
-    return Table(title, tooth_model.titles, rows, notes, DARIC.name)
+    return Table(title, tooth_model.titles, rows, notes + group.origin, DARIC.name)

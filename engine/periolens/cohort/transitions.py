@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from periolens.assessment.wording import per_cent
-from periolens.cohort.group import Group
+from periolens.cohort.group import UNDATED_NOTE, Group
 from periolens.cohort.layout import Table, crossed_rows
 
 
@@ -23,7 +23,8 @@ def transitions(group: Group) -> Transitions | None:
     """Over all exams that meet the group's conditions; None if no patient has two.
 
     Each pair is classed on the indices that both exams have, so that a change in what was
-    recorded is not taken for a change in the mouth.
+    recorded is not taken for a change in the mouth. With no periodontal index in common, neither
+    has a class.
     """
     study, k = group.study, group.n_classes
     rows = study.in_time[group.met[study.in_time]]
@@ -33,8 +34,8 @@ def transitions(group: Group) -> Transitions | None:
     ends = np.array([rows[:-1][is_pair], rows[1:][is_pair]])
     has_class, observed = study.scores.ppc[ends] >= 0, study.scores.observed[ends]
     shared = np.where(has_class.all(axis=0)[:, None], observed.all(axis=0), observed)
-    called = [study.posterior_from(*end).argmax(axis=1) for end in zip(shared, ends, strict=True)]
-    before, after = np.where(has_class, called, k)
+    called = np.array([study.classes_from(*end) for end in zip(shared, ends, strict=True)])
+    before, after = np.where(called < 0, k, called)
     return Transitions(
         counts=np.bincount(before * (k + 1) + after, minlength=(k + 1) ** 2).reshape(k + 1, -1),
         n_patients=len(np.unique(study.patient[ends[0]])),
@@ -49,18 +50,21 @@ def transition_table(group: Group) -> Table | None:
     has_unclassed = found.counts[-1].any() or found.counts[:, -1].any()
     titles = group.study.model.titles + ["No class"] * bool(has_unclassed)
     counts = found.counts[: len(titles), : len(titles)]
-    n_pairs, n_same = counts.sum(), np.trace(found.counts[:-1, :-1])
+    classed = found.counts[:-1, :-1]
     lead = (
-        f"Pairs of consecutive exams: {n_pairs:,}, from {found.n_patients:,} of the patients. "
-        f"The class stayed the same in {per_cent(n_same / n_pairs)}."
+        f"Pairs of consecutive exams: {counts.sum():,}, from {found.n_patients:,} of the patients."
     )
+    if n_classed := int(classed.sum()):
+        of_them = f" of the {n_classed:,} with a class both times" * bool(has_unclassed)
+        lead += f" The class stayed the same in {per_cent(np.trace(classed) / n_classed)}{of_them}."
     notes = [
         "Counts are unweighted, and a patient can give several pairs. Probing error alone "
         "moves some mouths to a neighbouring class.",
+        *group.simulation_note,
     ]
     if found.n_narrowed:
         notes.append(f"Pairs classed on only the indices that both have: {found.n_narrowed:,}.")
     if not found.is_dated:
-        notes.append("Where a patient's exams lack dates, they are in the order of the file.")
+        notes.append(UNDATED_NOTE)
     rows = crossed_rows(titles, counts)
     return Table("From one exam to the next", titles, rows, notes, corner="From ↓ to →", lead=lead)

@@ -64,7 +64,10 @@ class _Model:
         return model_table.tabulate(self, self._LAYOUT)
 
     def to_csv(self) -> str:
-        return str(self.to_frame().to_csv(index=False, lineterminator="\n"))
+        """The table as text, in which a name such as "=1" is no formula."""
+        from periolens.formats.write import table_bytes
+
+        return table_bytes(self.to_frame(), ".csv").decode()
 
     @property
     def titles(self) -> list[str]:

@@ -13,6 +13,7 @@ from periolens.cohort import robustness, tables
 from periolens.cohort.comparison import TwoGroups
 from periolens.cohort.group import Group
 from periolens.cohort.layout import Table
+from periolens.cohort.study import Kind
 from periolens.cohort.teeth import mix_table
 from periolens.cohort.transitions import transition_table
 from periolens.exam.teeth import Numbering
@@ -97,8 +98,9 @@ def _sections(
         yield "Two groups", [pair.table, figures.two_groups_figure(pair, numbering)]
     if changes := transition_table(group):
         yield "Over time", [changes]
-    dropped = [robustness.dropping_table(group, n) for n in robustness.possible_drops(group)]
-    yield "Robustness", [robustness.partial_mouth_table(group), *dropped]
+    yield "Robustness", [robustness.partial_mouth_table(group), *_dropping_tables(group, "PPC")]
+    if of_teeth := _dropping_tables(group, "TPC"):
+        yield "Robustness of tooth classes", of_teeth
     by_tooth = [figures.tooth_classes_figure(group, ppc, numbering) for ppc in classes]
     yield "Tooth classes", [figures.mix_figure(group), mix_table(group), *by_tooth]
     responses = [
@@ -107,6 +109,11 @@ def _sections(
         for difference in (False, True)
     ]
     yield "Findings beside the model", responses
+
+
+def _dropping_tables(group: Group, kind: Kind) -> list[Table]:
+    drops = robustness.possible_drops(group, kind)
+    return [robustness.dropping_table(group, n_dropped, kind) for n_dropped in drops]
 
 
 def _html(part: Table | go.Figure, name: str) -> str:

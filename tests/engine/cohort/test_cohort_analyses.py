@@ -1,4 +1,6 @@
 import datetime as dt
+import re
+from math import comb
 
 import numpy as np
 import pytest
@@ -6,21 +8,23 @@ import pytest
 from periolens.assessment.scores import score
 from periolens.cohort import robustness
 from periolens.cohort.comparison import compare_groups
-from periolens.cohort.group import select
+from periolens.cohort.group import Sampling, select
 from periolens.cohort.people import recall_table, scores_table
 from periolens.cohort.practice import Practice
 from periolens.cohort.study import Study
 from periolens.cohort.transitions import transition_table, transitions
 from periolens.errors import InputError
-from periolens.exam import Exams
+from periolens.exam import Exams, Status
 from periolens.profiles.partial_exam import TOOTH_SETS, Protocol
 from periolens.profiles.partial_exam_agreement import measure
+from periolens.profiles.published import DARIC
 from periolens.profiles.simulate import simulate
 from periolens.records.database import open_records
 from periolens.records.patients import add_patient
 from periolens.records.visits import delete_visit, start_visit
+from periolens.report.cohort import cohort_report
 from tests.engine.cohort.cohorts import group_of, healthy, row, severe, toothless
-from tests.mouths import mouth
+from tests.mouths import mouth, without
 
 SOFT = ("crown", "bop", "gi", "plaque")
 
@@ -65,6 +69,78 @@ def test_only_recorded_indices_are_dropped_and_one_is_always_left():
     assert len(robustness.dropping_table(group, 2).rows) == 1 + 3
 
 
+def test_an_exam_that_never_had_an_index_is_not_counted_as_keeping_its_class(exams):
+    in_a_tenth = exams.with_findings(gi=np.where(np.arange(300)[:, None] < 30, exams.gi, np.nan))
+    group, alone = (select(Study.of(them)) for them in (in_a_tenth, exams[:30]))
+    for kind in ("PPC", "TPC"):
+        ours, theirs = (
+            row(robustness.dropping_table(it, 1, kind), "Without gingival index").cells
+            for it in (group, alone)
+        )
+        assert ours == theirs
+        assert ours[1] != "100.0%"
+
+
+@pytest.mark.parametrize(
+    ("label", "left_out"),
+    [("attachment loss", ["ial"]), ("crowns, depth and plaque", ["crown", "pd", "plaque"])],
+)
+def test_dropping_indices_from_teeth_is_scoring_them_without(exams, label, left_out):
+    weights = 1 + np.arange(300) % 5
+    study = Study.of(exams.with_findings(info=exams.info.assign(w=weights)))
+    group = select(study, [study.covariates["sex"].among(["male"])], Sampling("w"))
+    trials = {it.label: it for it in robustness.dropping(group, len(left_out), "TPC")}
+    assert len(trials) == comb(6, len(left_out))
+    trial, bare = trials[f"Without {label}"], score(exams, without=left_out)
+    teeth = exams.present & (exams.text("sex") == "male")[:, None]
+    of_teeth = np.broadcast_to(weights[:, None], teeth.shape)[teeth]
+    assert trial.n == teeth.sum()
+    assert [trial.agreement, trial.mean_posterior] == pytest.approx(
+        [
+            np.average(values[teeth], weights=of_teeth)
+            for values in (bare.tpc == study.scores.tpc, bare.tpc_probability)
+        ]
+    )
+
+
+def test_a_tooth_is_never_left_with_its_crown_alone():
+    group = group_of(mouth(crown=1), toothless())
+    assert robustness.possible_drops(group, "TPC") == [1, 2]
+    labels = {trial.label for trial in robustness.dropping(group, 2, "TPC")}
+    assert labels == {"Without crowns and attachment loss", "Without crowns and depth"}
+
+
+def test_the_report_has_the_robustness_of_people_and_of_teeth():
+    report = cohort_report(group_of(healthy()), DARIC)
+    titles = re.findall("<caption>(Dropping[^<]*)", report)
+    assert titles == ["Dropping 1 index", "Dropping 2 indices", "Dropping 1 index: tooth classes"]
+
+
+def test_a_protocol_tried_on_partial_exams_says_so():
+    group = group_of(healthy(), mouth(status=without(*range(9, 25), status=Status.UNEXAMINED)))
+    assert "flatter the agreement: 1." in robustness.partial_mouth_table(group).notes[1]
+
+
+def test_diseased_mouths_that_share_only_their_teeth_are_not_called_healthy():
+    group = group_of(
+        mouth(pd_mm=8, cal_mm=np.nan, info={"patient": "a", "visit": "1"}),
+        mouth(pd_mm=np.nan, cal_mm=9, info={"patient": "a", "visit": "2"}),
+    )
+    assert np.argwhere(transitions(group).counts).tolist() == [[7, 7]]
+    assert "stayed the same" not in transition_table(group).lead
+    visit = group.study.covariates["visit"]
+    with pytest.raises(InputError, match="no periodontal index in common"):
+        compare_groups(group, visit.among(["1"]), visit.among(["2"]))
+
+
+def test_an_exam_without_the_groups_shared_index_has_no_class():
+    depths = [mouth(pd_mm=8, cal_mm=np.nan, info={"age": age}) for age in (30, *[60] * 9)]
+    group = group_of(*depths, mouth(pd_mm=np.nan, cal_mm=9, info={"age": 60}))
+    table = compare_groups(group, *group.study.covariates["age"].split_at(60)).table
+    assert row(table, "no class").cells == ["0", "1"]
+    assert row(table, "PPC-A Health").cells[1] == "0 (0.0%)"
+
+
 def test_two_groups_are_classed_on_the_indices_that_both_have(exams):
     group = twice(exams)
     visit = group.study.covariates["visit"]
@@ -99,7 +175,7 @@ def test_transitions_follow_each_patients_dates():
     assert np.argwhere(transitions(group).counts).tolist() == [[0, 0], [6, 0], [6, 7]]
     table = transition_table(group)
     assert row(table, "PPC-G Severe Disease").cells[-1] == "1 (50.0%)"
-    assert "3, from 2 of the patients. The class stayed the same in 33%" in table.lead
+    assert "3, from 2 of the patients. The class stayed the same in 50% of the 2" in table.lead
     assert transition_table(group_of(healthy(), healthy())) is None
 
 

@@ -67,6 +67,21 @@ def test_a_saved_model_keeps_its_name_and_is_never_set_beside_the_paper(found, w
         assert not any(row.paper for row in table.rows)
 
 
+def test_a_models_name_is_no_formula_in_a_spreadsheet(found):
+    file = io.BytesIO(found[0].named("=1+1").to_csv().encode())
+    file.name = "model.csv"
+    assert b",'=1+1," in file.getvalue()
+    assert type(found[0].model).from_csv(file).name == "=1+1"
+
+
+def test_a_model_of_simulated_mouths_says_so_under_any_name(whole, found):
+    (derived,) = derive.derive(
+        derive.sample_of(select(Study.of(whole[:50])), "PPC"), [2], n_starts=1
+    )
+    assert derived.named("Ours").usual_source("pd") == "fitted to 50 mouths. Simulated exams."
+    assert found[0].model.usual_source("pd") == "fitted to 240 mouths"
+
+
 @pytest.mark.parametrize("name", ["", RECONSTRUCTION])
 def test_a_derived_model_needs_its_own_name(found, name):
     with pytest.raises(InputError, match="name of its own"):

@@ -5,14 +5,21 @@ import pytest
 
 from periolens.cohort import paper, tables
 from periolens.cohort.covariates import NOT_RECORDED
-from periolens.cohort.group import NHANES_SAMPLING, select
+from periolens.cohort.group import NHANES_SAMPLING, Sampling, select
+from periolens.cohort.robustness import dropping_table
 from periolens.cohort.study import Study, check_size
-from periolens.cohort.teeth import item_frequencies, tooth_class_frequencies, tooth_class_mix
+from periolens.cohort.teeth import (
+    item_frequencies,
+    mix_table,
+    tooth_class_frequencies,
+    tooth_class_mix,
+)
 from periolens.errors import InputError
 from periolens.exam import Status
 from periolens.formats.exams import read_exams
-from periolens.profiles.items import INDICES
-from periolens.profiles.published import DARIC, NHANES_2009
+from periolens.profiles.items import INDICES, tpc_items
+from periolens.profiles.published import DARIC, NHANES_2009, PIEDMONT
+from periolens.profiles.simulate import simulate
 from tests.engine.cohort.cohorts import group_of, healthy, row, severe, toothless
 from tests.mouths import first_sites, mouth, without
 
@@ -60,6 +67,41 @@ def test_only_table_3_uses_the_wider_mild():
     assert row(tables.cases_table(group), "none").cells[ALL] == "1 (100.0%)"
 
 
+def test_depths_alone_do_not_make_everyone_moderate():
+    shallow, deep = (mouth(pd_mm=depth, cal_mm=np.nan) for depth in (2, 6))
+    group = group_of(shallow, shallow, shallow, deep)
+    for table in (tables.table_3(group), tables.cases_table(group)):
+        assert row(table, "moderate").cells[ALL] == "1 (25.0%)"
+        assert "may be worse than shown: 4." in " ".join(table.notes)
+    assert row(tables.table_3(group), "undetermined").cells[ALL] == "3 (75.0%)"
+    assert row(tables.cases_table(group), "stage III").cells[ALL] == "–"
+
+
+def test_third_molars_that_were_not_examined_are_pointed_out():
+    group = group_of(healthy(), mouth(status=without(1, 16, status=Status.UNEXAMINED)))
+    assert "whose counts may be low: 1." in " ".join(tables.table_2(group).notes)
+
+
+def test_a_small_quantity_keeps_its_digits():
+    table = tables.table_1(group_of(*(healthy(crp=n / 1000) for n in range(11, 20))), ["crp"])
+    assert row(table, "crp, mean").cells[ALL] == "0.015 ± 0.001"  # sqrt(7.5 / 9) / 1000
+
+
+def test_a_match_with_what_the_model_was_fitted_to_is_no_validation():
+    group = group_of(healthy())
+    fitted = [tables.table_2(group), tables.shares_table(group, NHANES_2009)]
+    assert all("no validation" in " ".join(table.notes) for table in fitted)
+    assert "no validation" not in " ".join(tables.table_3(group, PIEDMONT).notes)
+
+
+def test_undated_exams_follow_their_visit_numbers():
+    numbered = [healthy(patient="a", visit=visit) for visit in ("10", "2", "1")]
+    named = [healthy(patient="b", visit=visit) for visit in ("start", "2")]
+    dated = [healthy(patient="c", visit="1", date="2021-01-01")]
+    dated.append(healthy(patient="c", visit="2", date="2020-01-01"))
+    assert group_of(*numbered, *named, *dated).study.in_time.tolist() == [2, 1, 0, 3, 4, 6, 5]
+
+
 def test_weights_move_shares_and_not_counts():
     group = group_of(healthy(w=1), healthy(w=2), severe(w=9), severe(w=0), weight="W")
     found = tables.class_shares(group)
@@ -92,6 +134,24 @@ def test_simulated_exams_say_so():
     assert group_of(healthy(SIMULATED_CLASS="A")).headline == "1 simulated exam"
     mixed = group_of(healthy(simulated_class="A"), healthy())
     assert (mixed.headline, mixed.facts()[0]) == ("2 exams", "Simulated exams among them: 1.")
+
+
+def test_each_table_says_that_it_is_simulated_and_weighted():
+    group = group_of(
+        healthy(simulated_class="A", w=1), severe(simulated_class="G", w=2), weight="w"
+    )
+    others = [tables.shares_table(group), mix_table(group), dropping_table(group, 1, "TPC")]
+    for table in (*tables.main_tables(group), *tables.table_4(group), *others):
+        assert "Simulated exams. Survey-weighted" in " ".join(table.notes), table.title
+
+
+def test_table_4_is_the_weighted_mean_over_the_teeth_of_a_class():
+    exams, weights = simulate(40), 1 + np.arange(40) % 3
+    study = Study.of(exams.with_findings(info=exams.info.assign(w=weights)))
+    teeth = tables.table_4(select(study, sampling=Sampling("w")))[1]
+    posterior, is_e = study.scores.tooth_model.posterior(tpc_items(exams)), study.scores.tpc == 4
+    mean = np.average(posterior[is_e], axis=0, weights=weights[np.nonzero(is_e)[0]])
+    assert teeth.rows[4].cells == [f"{value:.3f}" for value in mean]
 
 
 def test_filters():
