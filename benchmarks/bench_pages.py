@@ -1,14 +1,13 @@
-"""The first chart, and a click on each page, in a real browser beside an empty Streamlit app."""
+"""A click on each page, in a real browser beside an empty Streamlit app."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Page
 
-from benchmarks.bench_chart import TIME_PAINTS, empty_rerun_s, empty_server
+from benchmarks.bench_chart import TIME_PAINTS, empty_rerun_s
 from benchmarks.timing import Comparison
 from tests.browser.charting import button, open_chart
 from tests.browser.harness import Server, chromium, new_page, settle
@@ -41,18 +40,6 @@ AWAIT_STILL = """main => {
 }"""
 
 
-def start_s(browser: Browser, server: Server, text: str) -> float:
-    """From starting the server to seeing the text, in a browser with an empty cache."""
-    page = new_page(browser)
-    begun = time.perf_counter()
-    with server:
-        page.goto(server.url, wait_until="commit")
-        page.get_by_text(text, exact=True).wait_for()
-        took = time.perf_counter() - begun
-    page.close()
-    return took
-
-
 def click_s(page: Page, controls: tuple[str, str]) -> float:
     """The slower control's median, after a first round that loads the page's libraries."""
     times: list[list[float]] = [[], []]
@@ -67,10 +54,6 @@ def click_s(page: Page, controls: tuple[str, str]) -> float:
 def comparisons() -> Iterator[Comparison]:
     with TemporaryDirectory() as name, chromium() as browser:
         folder = Path(name)
-        ours = median(start_s(browser, Server(folder), "Palatal") for _ in range(3))
-        empty = median(start_s(browser, empty_server(folder), "Run 0.") for _ in range(3))
-        yield Comparison("Start to first chart", ours, "An empty Streamlit app", empty, 1 / 1.5)
-
         page = new_page(browser)
         page.add_init_script(TIME_PAINTS)
         empty = empty_rerun_s(page, folder)

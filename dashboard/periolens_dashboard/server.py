@@ -35,7 +35,7 @@ def serve(audience: Audience, *, port: int | None, open_browser: bool, reconnect
         sys.stderr.write(f"Periolens is at {url}. Press Ctrl+C to stop it.\n")
         if open_browser and audience.is_private:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-        if os.environ.get("PRE"): threading.Thread(target=lambda: (__import__("time").sleep(float(os.environ["PRE"])), __import__("periolens.assessment.headline"), __import__("periolens_dashboard.state")), daemon=True).start()
+        threading.Thread(target=_load_engine, daemon=True).start()
         clearing = asyncio.create_task(clear_up_after_visitors(reconnect_s))
         yield
         clearing.cancel()
@@ -43,6 +43,14 @@ def serve(audience: Audience, *, port: int | None, open_browser: bool, reconnect
     middleware = list(_middleware(audience))
     app = st.App(HERE / "app.py", routes=assets.routes(), middleware=middleware, lifespan=lifespan)
     app.run(config=settings_for(audience, port))
+
+
+def _load_engine() -> None:
+    """While the browser loads its own code. `state` is first, as in app.py, which waits for it."""
+    from periolens_dashboard import state  # isort: skip
+    from periolens.assessment.headline import headline
+
+    headline(state.OpenChart().exam)
 
 
 def settings_for(audience: Audience, port: int | None) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from periolens.records.access import read_log
 from periolens.records.database import open_records
 from periolens.records.patients import add_patient
 from periolens.records.visits import start_visit, visits_of
+from periolens_dashboard.chart import assets
 from tests.browser import charting
 from tests.browser.clinic import login_provider, write_login_file
 from tests.browser.harness import Server, new_page, settle
@@ -92,7 +93,7 @@ def test_every_route_needs_the_login(clinic):
     nobody, ann = Client(clinic), Client(clinic, "ann")
     with ann.tab() as tab:
         file = download_address(tab.run().click("PPC-E"))
-        pages = ["/", "/patients", "/_stcore/health", "/_stcore/metrics", "/chart-widget/chart.js"]
+        pages = ["/", "/patients", "/_stcore/health", "/_stcore/metrics", f"{assets.URL}/chart.js"]
         for path in (*pages, file):
             assert (ann.get(path).status, nobody.get(path).status) == (200, 401)
         assert ann.get(file).headers["cache-control"] == "no-store"
