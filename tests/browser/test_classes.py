@@ -2,13 +2,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle
-
-
-def saved(page, button):
-    with page.expect_download() as download:
-        button.click()
-    return download.value
+from tests.browser.harness import downloaded, settle
 
 
 def test_heatmaps_say_what_is_not_measured_on_the_page_and_in_exports(server, page):
@@ -20,14 +14,14 @@ def test_heatmaps_say_what_is_not_measured_on_the_page_and_in_exports(server, pa
     expect(figure).to_contain_text("pattern along the arch")
     settle(page)
 
-    table = pd.read_csv(saved(page, page.get_by_role("button", name="Data as CSV")).path())
+    table = pd.read_csv(downloaded(page, page.get_by_role("button", name="Data as CSV")).path())
     assert len(table) == 7 * 32
     assert table[table.panel == "Gingival index ≥ 1"].note.str.contains("assumed|borrowed").all()
     assert table.source.notna().all()
 
     camera = figure.locator(".modebar-btn").first
     figure.hover()
-    assert saved(page, camera).path().read_bytes().startswith(b"\x89PNG")
+    assert downloaded(page, camera).path().read_bytes().startswith(b"\x89PNG")
     page.get_by_role("button", name="Colours and image").click()
     page.get_by_text("SVG", exact=True).click()
     page.keyboard.press("Escape")
@@ -36,7 +30,7 @@ def test_heatmaps_say_what_is_not_measured_on_the_page_and_in_exports(server, pa
     )
     settle(page)
     figure.hover()
-    image = saved(page, camera).path().read_text("utf-8")
+    image = downloaded(page, camera).path().read_text("utf-8")
     assert "pattern along the arch" in image
     assert "Reconstructed from Morelli" in image
 

@@ -11,26 +11,12 @@ from periolens.profiles.published import CDC_AAP_CATEGORIES, NHANES_2009
 from periolens.records.database import open_records
 from periolens.records.patients import add_patient, delete_patient
 from periolens.records.visits import start_visit
-from tests.browser.harness import settle
+from tests.browser.harness import downloaded, open_tab, see, settle
 from tests.engine.cohort.cohorts import severe
 
 
-def see(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
-    settle(page)
-
-
-def open_tab(page, name, text):
-    page.get_by_role("tab", name=name, exact=True).click()
-    see(page, text)
-
-
-def downloaded(page, label, folder):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label, exact=True).click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
+def saved(page, label):
+    return downloaded(page, page.get_by_role("button", name=label, exact=True)).path()
 
 
 def click_first_person(page):
@@ -76,7 +62,7 @@ def test_the_page_reproduces_table_3_from_the_nhanes_files(server, page, shared)
     see(page, "3,752 listed")
 
 
-def test_every_tab_of_the_simulated_cohort_and_its_downloads(server, page, tmp_path):
+def test_every_tab_of_the_simulated_cohort_and_its_downloads(server, page):
     page.goto(f"{server.url}/cohort")
     see(page, "2,000 simulated exams")
     open_tab(page, "Heatmaps", "per cent with each finding")
@@ -86,8 +72,8 @@ def test_every_tab_of_the_simulated_cohort_and_its_downloads(server, page, tmp_p
     open_tab(page, "Over time", "Pairs of consecutive exams: 400")
     open_tab(page, "People", "overdue")
     page.get_by_role("button", name="Download").first.click()
-    assert len(pd.read_parquet(downloaded(page, "Parquet", tmp_path))) == 2_400
-    report = downloaded(page, "Tables and figures as HTML", tmp_path)
+    assert len(pd.read_parquet(saved(page, "Parquet"))) == 2_400
+    report = saved(page, "Tables and figures as HTML")
 
     # The fixture fails the test if the report fetches anything, or its scripts throw.
     page.goto("about:blank")
@@ -96,7 +82,7 @@ def test_every_tab_of_the_simulated_cohort_and_its_downloads(server, page, tmp_p
     expect(page.get_by_role("table", name="Two groups")).to_be_visible()
 
 
-def test_derived_classes_are_saved_and_used_at_the_chair(server, page, tmp_path):
+def test_derived_classes_are_saved_and_used_at_the_chair(server, page):
     page.goto(f"{server.url}/cohort")
     settle(page)
     open_tab(page, "Your own classes", "Fits a latent class model")
@@ -108,7 +94,7 @@ def test_derived_classes_are_saved_and_used_at_the_chair(server, page, tmp_path)
     see(page, "Model: Elm Street.")
     page.get_by_role("button", name="Use it on every page").click()
     see(page, "PPC model: Elm Street.")
-    assert PersonModel.from_csv(downloaded(page, "Save the model", tmp_path)).name == "Elm Street"
+    assert PersonModel.from_csv(saved(page, "Save the model")).name == "Elm Street"
     open_tab(page, "People", "2,000 listed")
     click_first_person(page)
     see(page, "From the cohort, simulated-1")

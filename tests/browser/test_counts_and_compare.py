@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from scipy.special import expit
 
 from periolens.regression.counts.diet import simulate_diet_study
-from tests.browser.harness import settle
+from tests.browser.harness import open_tab, see
 
 
 def upload(scope, frame):
@@ -14,16 +14,6 @@ def upload(scope, frame):
         "buffer": frame.to_csv(index=False).encode(),
     }
     scope.locator("input[type=file]").set_input_files(file)
-
-
-def see(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
-    settle(page)
-
-
-def open_tab(page, name, text):
-    page.get_by_role("tab", name=name).click()
-    see(page, text)
 
 
 def test_the_question_picks_the_model_and_the_words(server, page):
@@ -39,18 +29,19 @@ def test_the_question_picks_the_model_and_the_words(server, page):
     page.get_by_text("Set all seven models side by side").click()
     see(page, "Lower AIC and BIC")
     open_tab(page, "Coefficients", "not of the overall mean")
-    open_tab(page, "three readings", "× 6.20")
+    open_tab(page, "One distribution, three readings", "× 6.20")
 
 
 def test_an_uploaded_table_is_fitted_and_its_names_stay_text(server, page):
     page.goto(f"{server.url}/counts")
     page.get_by_text("My table").click()
+    see(page, "Add a file to begin")
     study = simulate_diet_study(200).rename(columns={"diet": "*usual* diet"})
     upload(page, study.replace("sugary", "![x](x.png) it's"))
     see(page, "*usual* diet: normal against ![x](x.png) it's")
     expect(page.get_by_role("button", name="Start again")).to_have_count(0)
     open_tab(page, "Predict", "New rows")
-    upload(page.get_by_role("tabpanel"), pd.DataFrame({"*usual* diet": ["vegan"]}))
+    upload(page.get_by_role("tabpanel", name="Predict"), pd.DataFrame({"*usual* diet": ["vegan"]}))
     see(page, "'vegan' is a category that the model has not seen")
 
 
@@ -67,7 +58,8 @@ def test_predictors_are_compared_and_checked_on_a_second_file(server, page):
     see(page, "then press Compare")
     page.get_by_role("button", name="Compare", exact=True).click()
     expect(page.get_by_text("has the highest AUC")).to_be_visible(timeout=240_000)
-    open_tab(page, "Pitfalls", "No predictor gives the outcome away")
+    page.get_by_role("tab", name="Pitfalls").click()
+    see(page, "No predictor gives the outcome away")
     open_tab(page, "Whom to treat", "If we can treat 30% as high risk")
     page.get_by_role("slider").press("ArrowRight")
     see(page, "If we can treat 31% as high risk")

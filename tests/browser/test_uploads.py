@@ -1,8 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.browser.harness import settle
+from tests.browser.harness import downloaded, settle
 
 THEIRS = "Subject;Zahn;PPD_MB;bop_mb\n007;14;5;1\n007;15;99;0\n008;14;25;1\n"
+
+
+def add_file(dialog, content):
+    file = {"name": "theirs.csv", "mimeType": "text/csv", "buffer": content.encode()}
+    dialog.locator("input[type=file]").set_input_files(file)
 
 
 def upload(page, server, content):
@@ -10,8 +15,7 @@ def upload(page, server, content):
     settle(page)
     page.get_by_role("button", name="Open").first.click()
     page.get_by_text("A file…").click()
-    file = {"name": "theirs.csv", "mimeType": "text/csv", "buffer": content.encode()}
-    page.get_by_role("dialog").locator("input[type=file]").set_input_files(file)
+    add_file(page.get_by_role("dialog"), content)
     return page.get_by_role("dialog")
 
 
@@ -22,13 +26,17 @@ def test_a_file_with_other_names_codes_and_faults_is_read_step_by_step(page, ser
     expect(dialog).to_contain_text("Row 4, PPD_MB")
     dialog.get_by_role("button", name="99: read as not recorded").click()
     expect(dialog).to_contain_text("1 fault")
-    with page.expect_download() as saved:
-        dialog.get_by_role("button", name="Download the bad rows").click()
-    assert "theirs.csv,4,PPD_MB" in saved.value.path().read_text()
+    saved = downloaded(page, dialog.get_by_role("button", name="Download the bad rows"))
+    assert "theirs.csv,4,PPD_MB" in saved.path().read_text()
     dialog.get_by_role("button", name="Leave out these exams").click()
     dialog.get_by_text("FDI (11 to 48)").click()
     dialog.get_by_text("They were not examined").click()
     expect(dialog).to_contain_text("Left out 1 exam")
+    expect(dialog.get_by_role("button", name="Open on the chart")).to_be_visible()
+
+    add_file(dialog, THEIRS.replace(";25;", ";2;"))
+    expect(dialog).to_contain_text("theirs.csv replaces the earlier theirs.csv")
+    expect(dialog).not_to_contain_text("Left out")
     expect(dialog.get_by_role("button", name="Open on the chart")).to_be_visible()
 
 

@@ -1,3 +1,4 @@
+import pytest
 from streamlit.testing.v1 import AppTest
 
 from periolens.formats.options import Options
@@ -56,3 +57,42 @@ def test_a_table_is_read_or_its_fault_is_shown():
     assert app.session_state["read"].to_dict("list") == {"a": [1.5], "b": ["x"]}
     app.file_uploader[0].set_value(("a.xlsx", b"not a workbook", "text/csv")).run()
     assert app.session_state["read"] is None and "damaged" in app.error[0].value
+
+
+def tooth_3(patient, depth, name="exams.csv", more=""):
+    rows = f"patient,tooth,pd_b{more}\n{patient},3,{depth}{',1' * bool(more)}\n"
+    return name, rows.encode(), "text/csv"
+
+
+def add(app, file):
+    uploader = app.file_uploader[0]
+    uploader._files = uploader._get_files_to_register()  # As in a browser, earlier files stay.
+    uploader.upload(*file).run()
+    assert not app.exception
+    return app.session_state["read"]
+
+
+@pytest.mark.parametrize("name", ["exams.csv", "exams (1).csv"])
+def test_a_corrected_file_replaces_the_faulty_one_and_keeps_its_answers(name):
+    app = upload(exams_page, [tooth_3("a", 55)])
+    assert "1 fault" in app.error[0].value
+    app.session_state["exams:read"].answer(blank_teeth="missing")
+    read = add(app, tooth_3("a", 5, name))
+    assert read.pd_mm[:, 2, 1].tolist() == [5]
+    assert "replaces the earlier exams" in app.caption[0].value
+
+
+def test_a_file_that_corrects_nothing_is_read_beside_the_others():
+    app = upload(exams_page, [tooth_3("a", 4)])
+    add(app, tooth_3("b", 5))
+    assert app.radio[0].set_value("missing").run().session_state["read"].pd_mm[1, 2, 1] == 5
+    app = upload(exams_page, [tooth_3("a", 55)])
+    assert add(app, tooth_3("b", 5, "other.csv", ",gi")) is None
+    assert "1 fault" in app.error[0].value
+
+
+def test_a_damaged_file_is_replaced_by_one_of_its_name():
+    app = upload(exams_page, [("exams.csv", b"", "text/csv")])
+    assert app.error
+    add(app, tooth_3("a", 5))
+    assert not app.error

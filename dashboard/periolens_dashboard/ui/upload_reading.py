@@ -12,6 +12,8 @@ from periolens.formats.exams import exams_of, read_grids
 from periolens.formats.grid import Grid
 from periolens.formats.mapping import column_survey
 from periolens.formats.options import Options, QuestionError, is_mapping
+from periolens.formats.problems import BadRowsError
+from periolens.progress import Progress
 
 
 @dataclass
@@ -28,10 +30,22 @@ class Reading:
     _outcome: Exams | InputError | None = None
 
     @classmethod
-    def of(cls, key: str, files: Sequence[IO[bytes]], progress: Any) -> "Reading":
+    def of(
+        cls, key: str, files: Sequence[IO[bytes]], progress: Progress, earlier: "Reading | None"
+    ) -> "Reading":
+        """Tables that correct the `earlier` ones keep their answers, but leave nothing out."""
         mapping = next(filter(is_mapping, files), None)
         tables = [file for file in files if file is not mapping]
-        return cls(key, read_grids(tables, progress), Options.of(mapping))
+        grids = read_grids(tables, progress)
+        is_alike = earlier and _headers(earlier.grids) == _headers(grids)
+        if earlier and is_alike and earlier.faulty_tables() and not mapping:
+            return cls(key, grids, replace(earlier.options, skip_bad=False), earlier.asked)
+        return cls(key, grids, Options.of(mapping))
+
+    def faulty_tables(self) -> list[str]:
+        """The names of those with bad rows, whether refused or left out."""
+        rows = self._outcome.rows if isinstance(self._outcome, BadRowsError) else self.left_out
+        return list(rows["file"].unique()) if len(rows) else []
 
     def answer(self, **answers: Any) -> None:
         self.options = replace(self.options, **answers)
@@ -55,3 +69,7 @@ class Reading:
         self.asked |= {question.option: question for question in read.assumed}
         self.left_out = read.bad_rows
         return read.whole()
+
+
+def _headers(grids: list[Grid]) -> list[list[str]]:
+    return sorted(list(grid.columns) for grid in grids)

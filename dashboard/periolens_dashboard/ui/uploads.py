@@ -2,14 +2,17 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.formats.header import MAPPING_HINT
+from periolens.formats.options import QuestionError
 from periolens.formats.problems import BadRowsError
 from periolens.formats.tables import read_table
 from periolens_dashboard.ui import upload_panels as panels
 from periolens_dashboard.ui.messages import input_errors_shown, plain
+from periolens_dashboard.ui.upload_corrections import Corrections
 from periolens_dashboard.ui.upload_reading import Reading
 
 _FORMATS = "CSV, Excel, Parquet, SPSS, Stata or SAS"
@@ -42,25 +45,39 @@ def upload_exams(label: str, key: str) -> Exams | None:
         help=f"A row a tooth, a site or a person, as {_FORMATS}; or the tables of NHANES or Open "
         "Dental, together. Add a saved mapping to have its answers used.",
     )
-    slot = f"{key}:read"
     if not files:
-        st.session_state.pop(slot, None)
+        st.session_state.pop(f"{key}:read", None)
+        st.session_state.pop(f"{key}:corrections", None)
         return None
-    identity = f"{key}:{':'.join(file.file_id for file in files)}"
+    corrections: Corrections = st.session_state.setdefault(f"{key}:corrections", Corrections())
+    files = corrections.in_use(files)
+    for text in corrections.notices():
+        st.caption(f":material/swap_horiz: {plain(text)}")
     with input_errors_shown():
-        if slot not in st.session_state or st.session_state[slot].key != identity:
-            bar = st.progress(0.0, "Reading")
-            try:
-                st.session_state[slot] = Reading.of(identity, files, bar.progress)
-            finally:
-                bar.empty()
-        return _converse(st.session_state[slot])
+        reading = _reading(key, files)
+        with st.spinner("Checking"):
+            outcome = reading.outcome()
+        is_refused = isinstance(outcome, InputError) and not isinstance(outcome, QuestionError)
+        corrections.note_faults(files, reading.faulty_tables(), is_refused)
+        return _converse(reading, outcome)
+    corrections.note_faults(files, [], True)
     return None
 
 
-def _converse(reading: Reading) -> Exams | None:
-    with st.spinner("Checking"):
-        outcome = reading.outcome()
+def _reading(key: str, files: list[UploadedFile]) -> Reading:
+    identity = f"{key}:{':'.join(file.file_id for file in files)}"
+    reading: Reading | None = st.session_state.get(f"{key}:read")
+    if reading is None or reading.key != identity:
+        bar = st.progress(0.0, "Reading")
+        try:
+            reading = Reading.of(identity, files, bar.progress, reading)
+        finally:
+            bar.empty()
+        st.session_state[f"{key}:read"] = reading
+    return reading
+
+
+def _converse(reading: Reading, outcome: Exams | InputError) -> Exams | None:
     panels.ask_questions(reading)
     if isinstance(outcome, BadRowsError):
         panels.show_bad_rows(reading, outcome)

@@ -24,3 +24,19 @@ def show_open_tab(parts: Mapping[str, Callable[[], object]], key: str) -> None:
         if tab.open:
             with tab, input_errors_shown():
                 draw()
+
+
+def show_all_tabs(parts: Mapping[str, Callable[[], object]], key: str) -> None:
+    """For light parts. They switch without a rerun, and a part's widgets rerun that part alone.
+
+    The browser draws a figure only while its tab is open.
+    """
+    for tab, draw in zip(st.tabs(list(parts), key=key), parts.values(), strict=True):
+        with tab:
+            show_by_itself(draw)
+
+
+@st.fragment
+def show_by_itself(draw: Callable[[], object]) -> None:
+    with input_errors_shown():
+        draw()

@@ -19,6 +19,7 @@ from periolens_dashboard.ui.plots import show_figure
 _COLOURS: dict[Colours, str] = {"safe": "Colour-blind safe", "paper": "The paper's green to red"}
 
 
+@st.fragment
 def show() -> None:
     person, tooth = state.models()
     titles = ["Periodontal profile classes (PPC)", "Tooth profile classes (TPC)"]
@@ -38,8 +39,7 @@ def _show_person_classes(model: PersonModel) -> None:
         title, panels, meaning = views[view](model)
         footer = model_footer(model)
         colours, image_format = _figure_options()
-        table = heatmap_table(panels).assign(figure=title, model=model.name)
-        download("Data as CSV", partial(table_bytes, table, ".csv"), "heatmap.csv", key="heatmap")
+        download("Data as CSV", partial(_csv, panels, title, model), "heatmap.csv", key="heatmap")
     figure = arch_heatmap(
         panels,
         title=title,
@@ -49,6 +49,10 @@ def _show_person_classes(model: PersonModel) -> None:
     )
     show_figure(figure, "heatmap", image_format=image_format)
     st.markdown(meaning)
+
+
+def _csv(panels: list[Panel], title: str, model: PersonModel) -> bytes:
+    return table_bytes(heatmap_table(panels).assign(figure=title, model=model.name), ".csv")
 
 
 def _one_index(model: PersonModel) -> tuple[str, list[Panel], str]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
-from periolens.figures.heatmaps import SCALES, Panel, wrapped
-from periolens.figures.style import label, new_figure
+from periolens.figures.heatmaps import Colours, Panel, cell_style, footnote
+from periolens.figures.style import label, new_figure, room_for, wrapped
 from periolens.profiles.items import INDEX_LABELS, INDICES, TOOTH_ITEM_LABELS, TOOTH_ITEM_LEVELS
 from periolens.profiles.model import PersonModel, ToothModel, source_kind
 
@@ -59,7 +59,7 @@ def _panel(model: PersonModel, position: int, index: str, items: np.ndarray | No
     )
 
 
-def tooth_item_heatmap(model: ToothModel, colours: str = "safe") -> go.Figure:
+def tooth_item_heatmap(model: ToothModel, colours: Colours = "safe") -> go.Figure:
     """How often a tooth of each class shows each finding."""
     rows = [
         (item, level, title if wording == "yes" else f"{title} {wording}")
@@ -78,25 +78,15 @@ def tooth_item_heatmap(model: ToothModel, colours: str = "safe") -> go.Figure:
         "y": [label(title) for title in titles],
         "text": np.where(np.isnan(chances), "not recorded", texts).tolist(),
         "customdata": [[wrapped(source, 60) for source in row] for row in sources],
-        "texttemplate": "%{text}",
-        "textfont": {"size": 12},
         "hovertemplate": "<b>%{y}: %{text}</b><br>%{x}<br>%{customdata}<extra></extra>",
-        "colorscale": SCALES[colours],
-        "colorbar": {"thickness": 12, "tickformat": ".0%"},
-        "zmin": 0,
-        "zmax": 1,
-        "xgap": 2,
-        "ygap": 1,
+        **cell_style(colours),
     }
     footer = label(f"Per cent of the class's teeth. {model_footer(model)}")
     return new_figure(
         [cells],
         height=500,
-        margin={"l": 10, "r": 10, "t": 45, "b": 32},
+        margin={"l": room_for(titles) + 12, "r": 10, "t": 56, "b": 32},
         xaxis={"side": "top", "fixedrange": True, "tickangle": 0},
-        yaxis={"autorange": "reversed", "fixedrange": True, "automargin": True},
-        annotations=[
-            {"text": footer, "showarrow": False, "yanchor": "top", "yshift": -6}
-            | {"xref": "paper", "x": 0.5, "yref": "paper", "y": 0}
-        ],
+        yaxis={"autorange": "reversed", "fixedrange": True},
+        annotations=[footnote(footer, 6)],
     )

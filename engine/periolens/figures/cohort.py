@@ -17,7 +17,7 @@ from periolens.figures.class_profiles import (
     model_footer,
 )
 from periolens.figures.heatmaps import Panel, arch_heatmap
-from periolens.figures.style import label, new_figure
+from periolens.figures.style import label, new_figure, room_for
 from periolens.profiles.items import INDEX_LABELS, INDICES
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens.profiles.published import Cohort
@@ -50,9 +50,10 @@ def shares_figure(group: Group, beside: Cohort) -> go.Figure:
     return new_figure(
         traces,
         height=280,
+        margin={"l": 46, "r": 10, "t": 42, "b": 72},
         showlegend=True,
-        xaxis={"tickangle": 0, "fixedrange": True, "automargin": True, **_source(group, model)},
-        yaxis={"tickformat": ".0%", "fixedrange": True, "automargin": True},
+        xaxis={"tickangle": 0, "fixedrange": True, **_source(group, model)},
+        yaxis={"tickformat": ".0%", "fixedrange": True},
     )
 
 
@@ -80,10 +81,11 @@ def mix_figure(group: Group) -> go.Figure:
     return new_figure(
         traces,
         height=130 + 34 * len(people),
+        margin={"l": room_for(people) + 14, "r": 24, "t": 42, "b": 58},
         barmode="stack",
         legend={"orientation": "h", "yanchor": "bottom", "y": 1, "traceorder": "normal"},
-        xaxis={"tickformat": ".0%", "range": [0, 1], "automargin": True, **_source(group, model)},
-        yaxis={"autorange": "reversed", "fixedrange": True, "automargin": True},
+        xaxis={"tickformat": ".0%", "range": [0, 1], **_source(group, model)},
+        yaxis={"autorange": "reversed", "fixedrange": True},
     )
 
 

@@ -43,14 +43,14 @@ def captured_figure(validation: Validation, methods: Sequence[str], treated: flo
     """The cumulative captured response, with the share `treated` marked."""
     curves = {name: (_SHARES, validation.captured(name, _SHARES)) for name in methods}
     y = _PERCENT | {"title": "Share of cases reached"}
-    return _curves(curves, [0, 1], xaxis=_TREATED, yaxis=y).add_vline(treated, line=_CHANCE)
+    return _curves(curves, [0, 1], xaxis=_TREATED, yaxis=y, shapes=[_mark(treated)])
 
 
 def lift_figure(validation: Validation, methods: Sequence[str], treated: float) -> go.Figure:
     shares = _SHARES[_SHARES >= 0.05]  # below this a handful of people make the curve
     curves = {name: (shares, validation.captured(name, shares) / shares) for name in methods}
     y = {"title": "Lift: times the cases reached by lot", "hoverformat": ".2f"}
-    return _curves(curves, [1, 1], xaxis=_TREATED, yaxis=y).add_vline(treated, line=_CHANCE)
+    return _curves(curves, [1, 1], xaxis=_TREATED, yaxis=y, shapes=[_mark(treated)])
 
 
 def fifths_figure(values: pd.DataFrame, predictor: str) -> go.Figure:
@@ -66,13 +66,17 @@ def fifths_figure(values: pd.DataFrame, predictor: str) -> go.Figure:
     )
 
 
-def _curves(curves: dict[str, Any], by_chance: list[int], **axes: Any) -> go.Figure:
+def _mark(x: float) -> dict[str, Any]:
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": _CHANCE}
+
+
+def _curves(curves: dict[str, Any], by_chance: list[int], **layout: Any) -> go.Figure:
     traces = [
-        go.Scatter(x=x, y=y, name=METHODS[name].title, mode="lines", line=_LINES[name])
+        {"x": x, "y": y, "name": METHODS[name].title, "mode": "lines", "line": _LINES[name]}
         for name, (x, y) in curves.items()
     ]
-    chance = go.Scatter(x=[0, 1], y=by_chance, name="Chance", mode="lines", line=_CHANCE)
+    chance = {"x": [0, 1], "y": by_chance, "name": "Chance", "mode": "lines", "line": _CHANCE}
     # The corner that curves leave empty: below them if they rise, and above if they fall.
     y = 0 if by_chance[0] == 0 else 1
-    legend = {"x": 1, "xanchor": "right", "y": y, "bgcolor": "rgba(0,0,0,0)"}
-    return new_figure([*traces, chance], height=340, legend=legend, **axes)
+    legend = {"x": 1, "xanchor": "right", "y": y}
+    return new_figure([*traces, chance], height=340, legend=legend, **layout)

@@ -1,6 +1,5 @@
 """Heatmaps of a value on each tooth, with the upper and the lower arch in mouth order."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from periolens.exam.teeth import LOWER_ARCH, UNIVERSAL, UPPER_ARCH, Numbering, tooth_name
-from periolens.figures.style import label, new_figure
+from periolens.figures.style import label, new_figure, room_for, wrapped
 
 Colours = Literal["safe", "paper", "difference"]
 
@@ -21,10 +20,9 @@ SCALES = {
     "paper": ["#1A9850", "#A6D96A", "#FFFFBF", "#FDAE61", "#D73027"],
     "difference": ["#2166AC", "#92C5DE", "#F7F7F7", "#FDB863", "#B35806"],
 }
-_LEGENDS: dict[str, dict[str, Any]] = {
-    "safe": {"tickformat": ".0%"},
-    "paper": {"tickvals": [0, 1], "ticktext": ["Healthy", "Sign of<br>disease"]},
-    "difference": {"tickformat": "+.0%"},
+_KEYS = {
+    "paper": "Green is healthy and red a sign of disease. ",
+    "difference": "Orange is more and blue is less. ",
 }
 
 
@@ -57,37 +55,25 @@ def arch_heatmap(
     """The panels one under another, on one colour scale."""
     names = np.array([tooth_name(tooth, numbering) for tooth in range(32)])
     tops = np.arange(len(panels)) * _PANEL_PITCH
-    traces = [_cells(panel, top, names, colours) for panel, top in zip(panels, tops, strict=True)]
-    teeth_axis = {"tickvals": list(range(16)), "range": [-0.5, 15.5], "tickangle": 0}
-    bare = {"showgrid": False, "zeroline": False, "fixedrange": True}
+    titles = [_panel_title(panel) for panel in panels]
+    key = "Upper arch over lower; the patient's right is on the left. " + _KEYS.get(colours, "")
+    said = wrapped(key + footer, 140)
+    below = 48 + 16 * said.count("<br>")
     return new_figure(
-        [*traces, *_findings(panels, tops)],
-        height=135 + 54 * len(panels),
+        [_cells(panels, tops, names, colours), _numbers(names, tops), *_findings(panels, tops)],
+        height=60 + 52 * len(panels) + below,
         title={"text": label(title), "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}},
-        margin={"l": 10, "r": 10, "t": 56, "b": 10},
+        margin={"l": room_for(titles) + 12, "r": 10, "t": 60, "b": below},
         legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yref": "container"},
-        coloraxis={
-            "colorscale": SCALES[colours],
-            "cmin": -1 if colours == "difference" else 0,
-            "cmax": 1,
-            "colorbar": {"thickness": 12, **_LEGENDS[colours]},
-        },
-        xaxis={**teeth_axis, **bare, "ticktext": names[LOWER_ARCH], "title": _footer(footer)},
-        xaxis2={
-            **teeth_axis,
-            **bare,
-            "ticktext": names[UPPER_ARCH],
-            "side": "top",
-            "overlaying": "x",
-        },
+        xaxis={"visible": False, "range": [-0.5, 15.5], "fixedrange": True},
         yaxis={
-            **bare,
             "tickvals": tops + 0.5,
-            "ticktext": [_panel_title(panel) for panel in panels],
+            "ticktext": titles,
             "range": [tops[-1] + 1.5, -0.5],
-            "automargin": True,
+            **{"showgrid": False, "zeroline": False, "fixedrange": True},
         },
         shapes=[_MIDLINE],
+        annotations=[footnote(said, 22)],
     )
 
 
@@ -114,13 +100,9 @@ _MIDLINE = {
 }
 
 
-def wrapped(text: str, width: int) -> str:
-    return "<br>".join(map(label, textwrap.wrap(text, width)))
-
-
-def _footer(text: str) -> dict[str, Any]:
-    lines = wrapped(f"Upper arch over lower; the patient's right is on the left. {text}", 170)
-    return {"text": lines, "font": {"size": 12}, "standoff": 8}
+def footnote(markup: str, below_px: int) -> dict[str, Any]:
+    place = {"xref": "paper", "x": 0.5, "yref": "paper", "y": 0, "yshift": -below_px}
+    return {"text": markup, "showarrow": False, "yanchor": "top", **place}
 
 
 def _panel_title(panel: Panel) -> str:
@@ -128,36 +110,74 @@ def _panel_title(panel: Panel) -> str:
     return f"<b>{label(panel.title)}</b>{note}"
 
 
-def _cells(panel: Panel, top: float, names: np.ndarray, colours: Colours) -> dict[str, Any]:
-    number = "{:+d}" if colours == "difference" else "{:d}"
-    stars = np.where(False if panel.starred is None else panel.starred, "*", [""] * 32)
-    sources = [""] * 32 if panel.sources is None else panel.sources
-    unit = " points" if colours == "difference" else "%"
-    texts, hovers = [], []
-    for name, value, star, source in zip(names, panel.values, stars, sources, strict=True):
-        shown = "" if np.isnan(value) else number.format(round(100 * value))
-        texts.append(shown and shown + star)
-        reading = f"Tooth {name}: {shown + unit if shown else 'not recorded'}"
-        hovers.append(f"<b>{reading}</b><br>{label(panel.title)}<br>{wrapped(source, 60)}")
-    turned = colours == "paper" and panel.high_is_healthy
+def _cells(
+    panels: Sequence[Panel], tops: np.ndarray, names: np.ndarray, colours: Colours
+) -> dict[str, Any]:
+    """One trace, since each is painted by itself: for each panel, two arches and an empty row."""
+    rows = [_rows(panel, names, colours) for panel in panels]
+    shades, texts, hovers = (np.concatenate(part)[:-1] for part in zip(*rows, strict=True))
     return {
         "type": "heatmap",
-        "z": (1 - panel.values if turned else panel.values)[_ARCHES],
-        "y": [top, top + 1],
-        "text": np.array(texts)[_ARCHES].tolist(),
-        "hovertext": np.array(hovers)[_ARCHES].tolist(),
+        "z": shades,
+        "y": (tops[:, None] + [-0.5, 0.5, 1.5]).ravel(),
+        "text": texts,
+        "hovertext": hovers,
+        "hoverinfo": "text",
+        **cell_style(colours),
+    }
+
+
+def cell_style(colours: Colours) -> dict[str, Any]:
+    """Every cell shows its number, so there is no colour bar."""
+    return {
         "texttemplate": "%{text}",
         "textfont": {"size": 12},
-        "hoverinfo": "text",
-        "coloraxis": "coloraxis",
+        "colorscale": SCALES[colours],
+        "zmin": -1 if colours == "difference" else 0,
+        "zmax": 1,
+        "showscale": False,
         "xgap": 2,
         "ygap": 1,
     }
 
 
+def _rows(panel: Panel, names: np.ndarray, colours: Colours) -> list[np.ndarray]:
+    """Shades, texts and hovers, each of shape (3, 16)."""
+    number, unit = ("{:+d}", " points") if colours == "difference" else ("{:d}", "%")
+    stars = np.where(False if panel.starred is None else panel.starred, "*", [""] * 32)
+    sources = [""] * 32 if panel.sources is None else panel.sources
+    origins = {source: wrapped(source, 60) for source in set(sources)}
+    texts, hovers = [], []
+    for name, value, star, source in zip(names, panel.values, stars, sources, strict=True):
+        shown = "" if np.isnan(value) else number.format(round(100 * value))
+        texts.append(shown and shown + star)
+        reading = f"Tooth {name}: {shown + unit if shown else 'not recorded'}"
+        hovers.append(f"<b>{reading}</b><br>{label(panel.title)}<br>{origins[source]}")
+    turned = colours == "paper" and panel.high_is_healthy
+    shades = np.round(1 - panel.values if turned else panel.values, 3)
+    parts = (shades, np.nan), (texts, ""), (hovers, "")
+    return [np.vstack([np.array(part)[_ARCHES], [gap] * 16]) for part, gap in parts]
+
+
+def _numbers(names: np.ndarray, tops: np.ndarray) -> dict[str, Any]:
+    """The teeth's numbers. As an axis's ticks, each would be measured before it is drawn."""
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": [*range(16)] * 2,
+        "y": [-0.5] * 16 + [tops[-1] + 1.5] * 16,
+        "text": names[_ARCHES].ravel(),
+        "textposition": ["top center"] * 16 + ["bottom center"] * 16,
+        "cliponaxis": False,
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+
+
 def _findings(panels: Sequence[Panel], tops: np.ndarray) -> list[dict[str, Any]]:
-    """The patient's marks. They use the upper axis, which Plotly draws only if a trace does."""
     codes = np.array([np.full(32, -1) if p.findings is None else p.findings for p in panels])
+    if (codes < 0).all():
+        return []
     traces = []
     for code, name, fill in ((1, "This patient: yes", "#E69F00"), (0, "no", "white")):
         panel, arch, place = np.nonzero(codes[:, _ARCHES] == code)
@@ -168,9 +188,7 @@ def _findings(panels: Sequence[Panel], tops: np.ndarray) -> list[dict[str, Any]]
                 "mode": "markers",
                 "x": (place - 0.33).tolist() or [None],
                 "y": (tops[panel] + arch).tolist() or [None],
-                "xaxis": "x2",
                 "name": name,
-                "showlegend": bool((codes >= 0).any()),
                 "hoverinfo": "skip",
                 "marker": {
                     "symbol": "diamond" if code else "circle",

@@ -2,6 +2,8 @@
 
 import html
 import re
+import textwrap
+from collections.abc import Iterable
 from typing import Any
 
 import plotly.graph_objects as go
@@ -20,6 +22,7 @@ _LOOK = {
 }
 _AXIS = {
     "automargin": True,
+    "ticks": "",
     "gridcolor": _FAINT,
     "zerolinecolor": _FAINT,
     "title": {"font": {"size": 13}, "standoff": 10},
@@ -32,6 +35,10 @@ def label(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
+def wrapped(text: str, width: int) -> str:
+    return "<br>".join(map(label, textwrap.wrap(text, width)))
+
+
 def new_figure(traces: list[Any], *, height: int = 360, **layout: Any) -> go.Figure:
     """Unless `layout` has a margin, there is room for the usual ticks, titles and legend.
 
@@ -40,7 +47,7 @@ def new_figure(traces: list[Any], *, height: int = 360, **layout: Any) -> go.Fig
     x, y = layout.get("xaxis", {}), layout.get("yaxis", {})
     has_legend = layout.get("showlegend", len(traces) > 1) and "legend" not in layout
     margin = {
-        "l": _room(y, _widest(y.get("ticktext", ["100%"]))),
+        "l": _room(y, room_for(y.get("ticktext", ["100%"]))),
         "r": 20,
         "t": 50 if "title" in layout else 42 if has_legend else 25,
         "b": _room(x, 16),
@@ -60,7 +67,8 @@ def _room(axis: dict[str, Any], ticks_px: int) -> int:
     return 14 + ticks_px * axis.get("showticklabels", True) + 28 * ("title" in axis)
 
 
-def _widest(ticks: list[str]) -> int:
+def room_for(ticks: Iterable[str]) -> int:
+    """About the width of the longest line, in pixels."""
     lines = [re.sub("<.*?>", "", line) for tick in ticks for line in str(tick).split("<br>")]
     return 8 + 6 * max(map(len, lines), default=0)
 

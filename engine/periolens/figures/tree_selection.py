@@ -33,7 +33,7 @@ def selection_figure(selection: Selection) -> go.Figure:
         [bars, needed],
         height=110 + 28 * len(table),
         xaxis={"title": "Trees that use it", "tickformat": ".0%", "range": [0, 1.02]},
-        yaxis={"type": "category", "autorange": "reversed"},
+        yaxis={"type": "category", "autorange": "reversed", "tickvals": names, "ticktext": names},
     )
 
 

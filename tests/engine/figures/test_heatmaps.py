@@ -9,13 +9,16 @@ def test_arches_are_drawn_as_the_clinician_faces_them():
     figure = arch_heatmap([Panel("", TOOTH_NUMBER_AS_SHARE)], title="", numbering="fdi")
     upper, lower = figure.data[0].text
     assert (upper[0], upper[-1], lower[0], lower[-1]) == ("1", "16", "32", "17")
-    assert (figure.layout.xaxis2.ticktext[0], figure.layout.xaxis.ticktext[0]) == ("18", "48")
+    numbers = figure.data[1]
+    assert (numbers.text[0], numbers.text[16]) == ("18", "48")
+    assert numbers.y[0] < numbers.y[16]
+    assert figure.layout.yaxis.range[0] > figure.layout.yaxis.range[1]
 
 
 def test_a_finding_that_was_not_recorded_gets_no_mark():
     findings = np.full(32, -1)
     findings[[2, 29]] = 1, 0
-    _, yes, no = arch_heatmap([Panel("", TOOTH_NUMBER_AS_SHARE, findings=findings)], title="").data
+    *_, yes, no = arch_heatmap([Panel("", TOOTH_NUMBER_AS_SHARE, findings=findings)], title="").data
     assert (np.round(yes.x).tolist(), yes.y) == ([2], (0,))
     assert (np.round(no.x).tolist(), no.y) == ([2], (1,))
 

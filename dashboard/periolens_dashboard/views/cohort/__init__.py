@@ -60,6 +60,7 @@ def show() -> None:
     _show_tabs(view)
 
 
+@st.fragment
 def _show_tabs(view: View) -> None:
     # Tabs forget which was open when the page is left, as for a person's chart.
     if "cohort:tab" not in st.session_state:

@@ -81,7 +81,7 @@ def ask_sampling(loaded: Loaded, study: Study) -> Sampling:
 
 def ask_paper(loaded: Loaded, study: Study) -> Cohort:
     cohorts = {f"Paper: {cohort.name}": cohort for cohort in paper.COHORTS.values()}
-    nearest = paper.nearest_cohort(study)
+    nearest = loaded.nearest_cohort
     if not study.model.has_paper_classes:
         return nearest
     chosen = st.selectbox(

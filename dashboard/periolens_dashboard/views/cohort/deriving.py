@@ -45,7 +45,9 @@ def own_classes(view: View) -> None:
         download("Save the model", model.to_csv, f"{kind}-{model.version}.csv", key="own-model")
         in_use = any((it.name, it.version) == (model.name, model.version) for it in state.models())
         label = "In use on every page" if in_use else "Use it on every page"
-        st.button(label, on_click=use_model, args=(model,), disabled=in_use)
+        if st.button(label, disabled=in_use):
+            use_model(model)
+            st.rerun()
     show_tables(derive.match_table(derived))
     _show_classes(model)
 

@@ -4,16 +4,19 @@ import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
 import streamlit as st
 
 from periolens.assessment.wording import counted
+from periolens.cohort import paper
 from periolens.cohort.covariates import Condition
 from periolens.cohort.example import example_cohort
 from periolens.cohort.study import Study
 from periolens.exam import Exams
+from periolens.profiles.published import Cohort
 from periolens.progress import Progress
 from periolens_dashboard import state
 from periolens_dashboard.ui.messages import plain
@@ -39,6 +42,10 @@ class Loaded:
     scored: Study | None = None
     covariates: list[str] | None = None
     compared: tuple[Condition, Condition] | None = None
+
+    @cached_property
+    def nearest_cohort(self) -> Cohort:
+        return paper.nearest_cohort(self.study())
 
     def study(self) -> Study:
         person, tooth = state.models()

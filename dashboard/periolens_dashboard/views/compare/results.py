@@ -27,7 +27,7 @@ from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.ui.uploads import upload_table
-from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.ui.widgets import show_by_itself, show_open_tab
 
 _TITLES = {name: method.title for name, method in METHODS.items()}
 _SIMULATED = "**Simulated** from Gansky's two odds ratios; the Rochester data are not public. "
@@ -52,7 +52,7 @@ def show_results(
         "By fifth of risk": partial(_fifths, comparison),
         "Second file": partial(_second_file, comparison, event),
     }
-    show_open_tab(tabs, "compare:tab")
+    show_by_itself(partial(show_open_tab, tabs, "compare:tab"))
 
 
 def _tables(validation: Validation) -> None:

@@ -15,7 +15,7 @@ from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.ui.uploads import upload_table
-from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.ui.widgets import show_all_tabs
 from periolens_dashboard.views.counts.readings import show_readings
 from periolens_dashboard.views.counts.work import latest
 
@@ -36,7 +36,7 @@ def show_results(analysis: CountAnalysis, question: str, *, is_example: bool) ->
         "Predict": partial(_predict, analysis),
         "One distribution, three readings": show_readings,
     }
-    show_open_tab(tabs, "counts:tab")
+    show_all_tabs(tabs, "counts:tab")
 
 
 def _answer(analysis: CountAnalysis, question: str) -> None:

@@ -50,9 +50,11 @@ def ask_and_fit(source: Source, columns: Columns) -> None:
     if key != source.key:
         drop_job(_JOB)
         st.session_state.pop("trees:fitted", None)
-    fit: TreeFit | None = job_result(_JOB)
-    if fit is not None and choices != fitted_with:
-        st.info("Your choices have changed since this tree was fitted. Fit it again to use them.")
+    # A place of its own, so that a message does not move the results and have them drawn again.
+    with st.container():
+        fit: TreeFit | None = job_result(_JOB)
+        if fit is not None and choices != fitted_with:
+            st.info("Your choices have changed since this tree was fitted. Fit it again.")
     if key != source.key and source.is_example and predictors:
         fit = _first_look(table, basics)
     if fit is not None and source.is_example:

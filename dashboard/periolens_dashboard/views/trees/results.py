@@ -20,7 +20,7 @@ from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.ui.text_table import text_table
-from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.ui.widgets import show_all_tabs
 
 
 def show_fit(fit: TreeFit) -> None:
@@ -38,7 +38,7 @@ def show_fit(fit: TreeFit) -> None:
         "Cross-validation": lambda: _show_cv(fit.cv),
         "Save or use": lambda: _offer(fit),
     }
-    show_open_tab(parts, "trees:result")
+    show_all_tabs(parts, "trees:result")
 
 
 def _show_tree(fit: TreeFit) -> None:
