@@ -38,6 +38,8 @@ class LoginRequired:
 
     def __init__(self, app: ASGIApp, login: LoginFile) -> None:
         self.app, self.login = app, login
+        # Logging out removes the cookie, but the browser's other tabs are already connected.
+        self._logged_out: set[str] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -45,6 +47,8 @@ class LoginRequired:
         if self.login.origin.startswith("https:"):
             send = _with_secure_cookies(send)
         if scope["type"] == "http" and scope["path"] in LOGIN_FLOW:
+            if scope["path"] == LOG_OUT:
+                self._logged_out.add(json.dumps(_claims(HTTPConnection(scope))))
             return await self.app(scope, receive, send)
         if scope["type"] == "http" and scope["path"] == START:
             # Streamlit's own link lasts two minutes, so it is made on the click.
@@ -67,7 +71,7 @@ class LoginRequired:
 
     def _refusal(self, request: HTTPConnection, claims: dict[str, Any]) -> Response | None:
         try:
-            if not self.login.is_current(claims):
+            if json.dumps(claims) in self._logged_out or not self.login.is_current(claims):
                 return _told(request, 401, "Log in with your clinic's account.", "Log in", START)
             reason = self.login.refusal(claims)
         except InputError as error:

@@ -1,6 +1,7 @@
 """The clinic's login. A Host header stands for the name that a TLS proxy would pass on."""
 
 import datetime as dt
+import re
 import socket
 from urllib.parse import urlsplit
 
@@ -17,7 +18,7 @@ from periolens.records.visits import start_visit, visits_of
 from periolens_dashboard.chart import assets
 from tests.browser import charting
 from tests.browser.clinic import login_provider, write_login_file
-from tests.browser.harness import Server, new_page, settle
+from tests.browser.harness import Server, downloaded, new_page, settle
 from tests.browser.visitor import Visitor, fetch
 
 # The mock provider uses old parts of Authlib.
@@ -133,6 +134,16 @@ def test_a_session_that_names_nobody_shows_nothing(clinic):
         assert not tab.all("button")
 
 
+def test_logging_out_ends_that_browsers_other_tabs_and_no_one_elses(clinic):
+    ann, elsewhere = Client(clinic, "ann"), Client(clinic, "ann")
+    with ann.tab() as tab:
+        tab.run()
+        ann.get("/auth/logout")
+        with pytest.raises(ConnectionClosed):
+            tab.run()
+    assert elsewhere.get("/").status == 200
+
+
 def test_removing_a_user_ends_their_open_session(clinic):
     kim, file = Client(clinic, "kim"), clinic.home / "login.toml"
     with kim.tab() as tab:
@@ -152,7 +163,7 @@ def test_a_visit_from_login_to_logout(browser, provider, postgres, tmp_path, mon
     start_visit(records, patient.id, dt.date(2024, 5, 6), "baseline")
     with server, new_page(browser) as page:
         # The mock provider's page would fetch a style sheet from outside.
-        page.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda call: call.abort())
+        page.route(re.compile(r"^(?!http://127\.0\.0\.1:)"), lambda call: call.abort())
         page.goto(server.url)
         page.get_by_role("link", name="Log in").click()
         charting.button(page, "ann").click()
@@ -161,9 +172,7 @@ def test_a_visit_from_login_to_logout(browser, provider, postgres, tmp_path, mon
         charting.choose_visit(page, "Zoe Secret")
         page.keyboard.type("345")
         charting.wait_until_saved(page)
-        with page.expect_download() as download:
-            charting.button(page, "Download").click()
-        assert "007" in download.value.path().read_text()
+        assert "007" in downloaded(page, charting.button(page, "Download")).path().read_text()
         charting.button(page, "Sign…").click()
         charting.button(page, "Sign").click()
         expect(page.get_by_text("Signed by Ann Lee")).to_be_visible()
