@@ -6,23 +6,21 @@ reconnects. When its time is up, it is dropped only once some other tab closes.
 
 import asyncio
 import time
-from contextlib import suppress
 
 from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.state import SafeSessionState
+from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 
 from periolens_dashboard.process import give_back_memory
 
 CHECKS_PER_WAIT = 12
 
-_visitors: dict[str, tuple[float, SafeSessionState]] = {}
-"""By session: when it was last seen, and its state."""
+_visitors: dict[str, tuple[float, ScriptRunContext]] = {}
+"""By session: when it was last seen, and its last run."""
 
 
 def note_visitor() -> None:
     if context := get_script_run_ctx():
-        _visitors[context.session_id] = time.monotonic(), context.session_state
+        _visitors[context.session_id] = time.monotonic(), context
 
 
 async def clear_up_after_visitors(wait_s: int) -> None:
@@ -39,15 +37,14 @@ async def clear_up_after_visitors(wait_s: int) -> None:
 
 def _close_sessions(absent_s: float) -> bool:
     runtime, now, has_closed = Runtime.instance(), time.monotonic(), False
-    for session_id, (seen, state) in _visitors.copy().items():
+    for session_id, (seen, context) in _visitors.copy().items():
         if runtime.is_active_session(session_id):
-            _visitors[session_id] = now, state
+            _visitors[session_id] = now, context
         elif now - seen > absent_s:
             runtime.close_session(session_id)
             del _visitors[session_id]
             # Streamlit's event loop holds on to the last session that it served.
-            with suppress(KeyError):  # A script that is slow to stop may delete a key too.
-                for key in state.filtered_state:
-                    del state[key]
+            context.session_state._state.clear()
+            context.fragment_storage.clear()
             has_closed = True
     return has_closed

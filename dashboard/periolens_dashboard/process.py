@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 import sys
 
@@ -15,6 +16,8 @@ def prepare_process() -> None:
     if _glibc:
         # Each rerun is a thread. Given heaps of their own, they leave memory that is not trimmed.
         _glibc.mallopt(_M_ARENA_MAX, 1)
+        # So do Arrow's threads, with its own allocator.
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if sys.platform != "win32":
         import resource
 
