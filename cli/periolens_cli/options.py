@@ -35,11 +35,11 @@ def assignments(entries: Iterable[str], example: str) -> dict[str, str]:
 
 def check_output(path: Path | None, *inputs: Path | None) -> None:
     """Refuse, before any long work, a path that cannot be written or that is one of the inputs."""
+    from periolens.formats.write import check_folder
+
     if path is None:
         return
-    if path.is_dir() or not path.parent.is_dir():
-        why = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
-        raise InputError(f"{path} cannot be written: {why}.")
+    check_folder(path)
     for each in filter(None, inputs):
         is_linked = path.exists() and each.exists() and path.samefile(each)
         if is_linked or path.resolve() == each.resolve():

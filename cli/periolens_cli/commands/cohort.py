@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from periolens.errors import InputError
+from periolens_cli.options import names
 from periolens_cli.output import notice, print_table, progress_bar
 from periolens_cli.reading import ExamFiles, reads_exams
 
@@ -54,16 +55,16 @@ def run(
         study = Study.of(exams.whole(), person, tooth, part(progress, 0.6, 1))
     group = select(study, sampling=Sampling(weight, strata, psu, visits))
     theirs = paper.COHORTS[beside] if beside else paper.nearest_cohort(study)
-    names = [name.strip() for name in covariates.split(",")] if covariates else None
+    chosen = names(covariates) or None
     notice(" ".join([f"{group.headline}.", *group.facts()]))
     if output:
         from periolens.report.cohort import cohort_report
 
         numbering: Literal["fdi", "universal"] = "fdi" if files.numbering == "fdi" else "universal"
-        write_file(output, cohort_report(group, theirs, covariates=names, numbering=numbering))
+        write_file(output, cohort_report(group, theirs, covariates=chosen, numbering=numbering))
         return
     shares = tables.shares_table(group, theirs)
-    for table in (shares, *tables.main_tables(group, theirs, names), *tables.table_4(group)):
+    for table in (shares, *tables.main_tables(group, theirs, chosen), *tables.table_4(group)):
         header, *lines = table.lines()
         print_table(f"{table.title}\n{table.lead}".strip(), header, lines)
         typer.echo("\n".join([*table.footnotes, ""]))

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -56,7 +56,7 @@ def check_table_path(path: str | Path | None) -> None:
     """Refuse a path that `write_table` would refuse, before the work that fills it."""
     if path is not None:
         _writer(Path(path).name)
-        _check_folder(Path(path))
+        check_folder(Path(path))
 
 
 def write_file(path: str | Path, data: bytes | str) -> None:
@@ -65,7 +65,8 @@ def write_file(path: str | Path, data: bytes | str) -> None:
         file.write(data.encode() if isinstance(data, str) else data)
 
 
-def _check_folder(path: Path) -> None:
+def check_folder(path: Path) -> None:
+    """Refuse a path that is a folder, or that is in none."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
     if not path.parent.is_dir():
@@ -74,7 +75,7 @@ def _check_folder(path: Path) -> None:
 
 @contextmanager
 def _whole_file(path: Path) -> Iterator[IO[bytes]]:
-    _check_folder(path)
+    check_folder(path)
     if path.exists() and not path.is_file():  # A pipe or device must not be replaced.
         with path.open("wb") as file:
             yield file
@@ -125,22 +126,29 @@ def _arrow(column: pd.Series) -> Any:
     return values.cast(pa.large_string()) if pa.types.is_null(values.type) else values
 
 
-def _cells(column: pd.Series, separator: str) -> Any:
-    """A column as CSV cells. Each distinct value is spelt once."""
+def _cells(column: pd.Series, separator: str, end: str) -> Any:
+    """A column as CSV cells, each followed by `end`. Each distinct value is spelt once."""
     values = _arrow(column).dictionary_encode()
     texts = values.dictionary.cast(pa.string())
     if not pd.api.types.is_numeric_dtype(column):
-        # A spreadsheet would run this text as a formula. Our reader takes the apostrophe off.
-        guarded = pc.replace_substring_regex(texts, r"^('*[=+\-@\t\r])", r"'\1")
-        texts = pc.if_else(pc.match_substring_regex(texts, r"^-\d+(\.\d+)?$"), texts, guarded)
-        quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
-        texts = pc.if_else(pc.match_substring_regex(texts, f'[{separator};"\r\n]'), quoted, texts)
-    return texts.take(values.indices).fill_null("")
+        texts = _kept_as_text(texts, separator)
+    return pc.binary_join_element_wise(texts, end, "").take(values.indices).fill_null(end)
+
+
+def _kept_as_text(texts: Any, separator: str) -> Any:
+    formula, structure = r"^('*[=+\-@\t\r])", f'[{separator};"\r\n]'
+    if not pc.any(pc.match_substring_regex(texts, f"{formula}|{structure}")).as_py():
+        return texts
+    # A spreadsheet would run this text as a formula. Our reader takes the apostrophe off.
+    guarded = pc.replace_substring_regex(texts, formula, r"'\1")
+    texts = pc.if_else(pc.match_substring_regex(texts, r"^-\d+(\.\d+)?$"), texts, guarded)
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(texts, structure), quoted, texts)
 
 
 def _write_text(parts: Iterator[pd.DataFrame], file: IO[bytes], separator: str = ",") -> None:
     if (first := next(parts, None)) is not None:
-        names = _cells(pd.Series(first.columns.map(str), dtype="str"), separator)
+        names = _cells(pd.Series(first.columns.map(str), dtype="str"), separator, "")
         file.write(f"{separator.join(names.to_pylist())}\n".encode())
         file.writelines(map_blocks(partial(_lines, separator=separator), chain([first], parts)))
 
@@ -148,8 +156,11 @@ def _write_text(parts: Iterator[pd.DataFrame], file: IO[bytes], separator: str =
 def _lines(part: pd.DataFrame, separator: str) -> bytes:
     if not part.size:
         return b""
-    columns = [_cells(column, separator) for _, column in part.items()]
-    return "\n".join([*pc.binary_join_element_wise(*columns, separator).to_pylist(), ""]).encode()
+    ends = [separator] * (part.shape[1] - 1) + ["\n"]
+    columns = (column for _, column in part.items())
+    lines = pc.binary_join_element_wise(*map(_cells, columns, repeat(separator), ends), "")
+    # Arrow keeps an array's texts end to end.
+    return bytes(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
 
 
 def _write_parquet(parts: Iterator[pd.DataFrame], file: IO[bytes]) -> None:
