@@ -1,7 +1,7 @@
 """The argument and options that every command which reads exams shares.
 
 Put `@reads_exams` on a command whose first parameter is `files: ExamFiles`. The command line then
-takes FILE... and the reading options, and the command calls `files.read()` or `files.blocks()`.
+takes FILE... and the reading options, and the command calls `files.read()` or `files.map()`.
 """
 
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from periolens.exam import Exams
     from periolens.formats.exams import ExamBlocks
     from periolens.formats.options import Options
+
+Result = TypeVar("Result")
+
+_BLOCK_SIZE = 8192
 
 
 def _option(metavar: str | None, text: str, *names: str) -> Any:
@@ -73,16 +77,16 @@ class ExamFiles:
         with progress_bar() as progress:
             return self.open(progress).whole()
 
-    def blocks(self, progress: Progress = silent, size: int = 2048) -> Iterator["Exams"]:
-        """The exams in order, a few at a time, so that a million fit in memory.
+    def map(self, work: Callable[["Exams"], Result], progress: Progress) -> Iterator[Result]:
+        """`work` on the exams in order, a few at a time, so that a million fit in memory.
 
         Everything is checked before the first block. `progress` covers the reading and the loop.
         """
         exams = self.open(part(progress, 0, 0.6))
         done = 0
-        for block in exams.blocks(size):
-            yield block
-            done += len(block)
+        for count, result in exams.map(lambda block: (len(block), work(block)), _BLOCK_SIZE):
+            yield result
+            done += count
             progress(0.6 + 0.4 * done / len(exams), f"{done:,} of {len(exams):,} exams")
 
     def open(self, progress: Progress = silent) -> "ExamBlocks":

@@ -31,7 +31,7 @@ def table(outcome):
 
 
 def test_the_command_gives_what_python_gives_across_blocks(cli, saved, tmp_path, monkeypatch):
-    monkeypatch.setattr("periolens_cli.commands.score._BLOCK_SIZE", 7)
+    monkeypatch.setattr("periolens_cli.reading._BLOCK_SIZE", 7)
     exams = simulate(20)
     scores = periolens.score(exams)
     found = table(cli("score", saved(exams), "--teeth", tmp_path / "teeth.parquet"))

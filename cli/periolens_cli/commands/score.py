@@ -1,9 +1,11 @@
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from periolens.progress import Progress
 from periolens_cli.output import progress_bar
 from periolens_cli.reading import ExamFiles, reads_exams
 
@@ -11,8 +13,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from periolens.exam import Exams
-
-_BLOCK_SIZE = 8192
 
 
 @reads_exams
@@ -34,8 +34,9 @@ def run(
     ] = False,
 ) -> None:
     """Score exams: profile class, CDC/AAP category, stage and grade, a row an exam."""
+    # Our own threads fill the cores, and the idle ones of NumPy's BLAS would spin beside them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from periolens.assessment.scores import score
-    from periolens.formats.threads import map_blocks
     from periolens.formats.write import check_table_path, write_table
     from periolens.profiles.model import PersonModel, ToothModel
 
@@ -53,15 +54,14 @@ def run(
     # The teeth are too many to hold. The exams are held, so that an error prints no row.
     exam_tables: list[pd.DataFrame] = []
 
-    def tooth_tables(blocks: "Iterator[Exams]") -> "Iterator[pd.DataFrame]":
-        for exam_table, tooth_table in map_blocks(tables, blocks):
+    def tooth_tables(progress: Progress) -> "Iterator[pd.DataFrame]":
+        for exam_table, tooth_table in files.map(tables, progress):
             exam_tables.append(exam_table)
             yield tooth_table
 
     with progress_bar() as progress:
-        blocks = files.blocks(progress, _BLOCK_SIZE)
         if teeth:
-            write_table(tooth_tables(blocks), teeth)
+            write_table(tooth_tables(progress), teeth)
         else:
-            exam_tables.extend(exam_table for exam_table, _ in map_blocks(tables, blocks))
+            exam_tables.extend(exam_table for exam_table, _ in files.map(tables, progress))
     write_table(exam_tables, output)

@@ -6,7 +6,7 @@ from enum import Enum
 import numpy as np
 
 from periolens.clinical.cdc_aap import MILD, MODERATE, UNDETERMINED, CdcAap
-from periolens.clinical.dentition import count_teeth, counted_teeth, unexamined_teeth
+from periolens.clinical.dentition import any_tooth, count_teeth, counted_teeth, unexamined_teeth
 from periolens.clinical.grading import UNKNOWN, Grading
 from periolens.clinical.signs import rests_on_sulci
 from periolens.clinical.staging import PERIODONTITIS, Staging
@@ -75,10 +75,10 @@ def has_any(bits: np.ndarray, caveats: Collection[Caveat]) -> np.ndarray:
 
 def obstacles(exams: Exams, items: np.ndarray, posterior: np.ndarray) -> Flags:
     """The first reason, if there is one, that each mouth has no class. `items` are all of them."""
-    unexamined = exams.status == Status.UNEXAMINED
+    unexamined = exams.marked(Status.UNEXAMINED)
     periodontal = items[:, INDICES.index("ial") :].reshape(len(items), 5 * 32)
     reasons = {
-        Caveat.TOOTHLESS: ~(exams.present | unexamined_teeth(exams)).any(axis=1),
+        Caveat.TOOTHLESS: ~any_tooth(exams.present | unexamined_teeth(exams)),
         Caveat.NO_FINDINGS: periodontal.max(axis=1) < 0,
         Caveat.PRESENCE_UNKNOWN: count_teeth(~unexamined) < FEWEST_KNOWN_TEETH,
         Caveat.IMPOSSIBLE: np.isnan(posterior[:, 0]),
@@ -92,19 +92,19 @@ def gaps(exams: Exams, without: Collection[str]) -> Flags:
     teeth = counted_teeth(exams) & exams.present
     depths = count_sites(~np.isnan(exams.pd_mm)) * teeth
     losses = count_sites(~np.isnan(exams.cal_mm)) * teeth
-    has_depth, has_loss, has_teeth = depths.any(axis=1), losses.any(axis=1), teeth.any(axis=1)
+    has_depth, has_loss, has_teeth = map(any_tooth, (depths > 0, losses > 0, teeth))
     flags = {
-        Caveat.UNEXAMINED: unexamined_teeth(exams).any(axis=1),
-        Caveat.NO_DEPTH: exams.present.any(axis=1) & ~has_depth,
-        Caveat.UNPROBED: has_depth & (teeth & (depths == 0)).any(axis=1),
-        Caveat.FEWER_SITES: ((depths > 0) & (depths < 6)).any(axis=1),
+        Caveat.UNEXAMINED: any_tooth(unexamined_teeth(exams)),
+        Caveat.NO_DEPTH: any_tooth(exams.present) & ~has_depth,
+        Caveat.UNPROBED: has_depth & any_tooth(teeth & (depths == 0)),
+        Caveat.FEWER_SITES: any_tooth((depths > 0) & (depths < 6)),
         Caveat.NO_LOSS: has_teeth & ~has_loss,
-        Caveat.PART_LOSS: has_loss & (losses < depths).any(axis=1),
+        Caveat.PART_LOSS: has_loss & any_tooth(losses < depths),
         Caveat.LEFT_OUT: has_teeth & any(index in without for index in STRUCTURE),
     }
     if exams.recorded("bop"):
         assessed = count_sites(~np.isnan(exams.bop)) * teeth
-        flags[Caveat.PART_BLEEDING] = assessed.any(axis=1) & (assessed < depths).any(axis=1)
+        flags[Caveat.PART_BLEEDING] = any_tooth(assessed > 0) & any_tooth(assessed < depths)
     if exams.recorded("rec_assumed"):
         flags[Caveat.ASSUMED] = (count_sites(exams.rec_assumed == 1) * losses).any(axis=1)
     return flags

@@ -10,7 +10,14 @@ import pandas as pd
 from periolens.assessment import caveats, tables
 from periolens.assessment.caveats import STRUCTURE, Caveat
 from periolens.clinical.cdc_aap import MILD, cdc_aap
-from periolens.clinical.dentition import count_teeth, named, natural_teeth, on_teeth, worst
+from periolens.clinical.dentition import (
+    any_tooth,
+    count_teeth,
+    named,
+    natural_teeth,
+    on_teeth,
+    worst,
+)
 from periolens.clinical.grading import UNKNOWN, grading
 from periolens.clinical.signs import signs_of_disease
 from periolens.clinical.staging import PERIODONTITIS, staging
@@ -27,7 +34,7 @@ from periolens.profiles.model import (
 )
 from periolens.progress import Progress, silent
 
-_BLOCK_SIZE = 4096
+_BLOCK_SIZE = 8192
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -160,11 +167,11 @@ def _score_block(
     flags = caveats.obstacles(exams, recorded, posterior)
     posterior[np.logical_or.reduce(list(flags.values()))] = np.nan
     ppc = _most_probable(posterior)
-    observed = items.max(axis=2) != MISSING
+    observed = any_tooth((items != MISSING).reshape(-1, 32)).reshape(-1, len(INDICES))
 
     category, stages, grades = cdc_aap(exams), staging(exams), grading(exams)
     deepest_mm = worst(on_teeth(highest(exams.pd_mm), natural_teeth(exams)))
-    has_signs = np.logical_or.reduce(list(signs_of_disease(exams).values())).any(axis=1)
+    has_signs = any_tooth(np.logical_or.reduce(list(signs_of_disease(exams).values())))
     diseased = has_signs | (category.category >= MILD) | (stages.stage >= 3)
     flags |= caveats.gaps(exams, without)
     flags |= caveats.of_class(exams, named(model.class_names, ppc), observed, diseased)
@@ -176,7 +183,7 @@ def _score_block(
         "runner_up": _most_probable(posterior - 2 * np.eye(len(model.letters))[ppc]),
         "structural_ppc": _structural_class(items, observed, ppc, model),
         "observed": observed,
-        "teeth": np.where(exams.status.any(axis=1), count_teeth(exams.present), np.nan),
+        "teeth": np.where(any_tooth(exams.status > 0), count_teeth(exams.present), np.nan),
         "deepest_mm": deepest_mm,
         "cdc_aap": category.category,
         "case": stages.case,

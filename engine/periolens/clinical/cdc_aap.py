@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periolens.clinical.dentition import count_teeth, counted_teeth, named, on_teeth
+from periolens.clinical.dentition import any_tooth, count_teeth, counted_teeth, named, on_teeth
 from periolens.exam import Exams
 from periolens.exam.sites import count_sites, highest
 from periolens.exam.teeth import INTERPROXIMAL
@@ -45,15 +45,16 @@ def cdc_aap(exams: Exams, *, wider_mild: bool = False) -> CdcAap:
     teeth = counted_teeth(exams)
     loss = on_teeth(highest(exams.cal_mm, INTERPROXIMAL), teeth)
     depth = on_teeth(highest(exams.pd_mm, INTERPROXIMAL), teeth)
-    has_deep_site = (depth >= 5).any(axis=1)
+    has_deep_site = any_tooth(depth >= 5)
 
     severe = _on_two(loss >= 6) & has_deep_site
     moderate = _on_two(loss >= 4) | _on_two(depth >= 5)
     if wider_mild:
         mild = _on_two(loss >= 3) | _on_two(depth >= 4)
     else:
-        sites_with_loss = (count_sites(exams.cal_mm >= 3, INTERPROXIMAL) * teeth).sum(axis=1)
-        mild = (sites_with_loss >= 2) & (_on_two(depth >= 4) | has_deep_site)
+        sites_with_loss = count_sites(exams.cal_mm >= 3, INTERPROXIMAL) * teeth
+        at_two_sites = _on_two(sites_with_loss > 0) | any_tooth(sites_with_loss > 1)
+        mild = at_two_sites & (_on_two(depth >= 4) | has_deep_site)
 
     has_loss, has_depth = ~np.isnan(loss), ~np.isnan(depth)
     n_probed, n_whole = count_teeth(has_loss | has_depth), count_teeth(has_loss & has_depth)

@@ -8,7 +8,7 @@ from periolens.exam.teeth import IS_THIRD_MOLAR
 
 def natural_teeth(exams: Exams) -> np.ndarray:
     """Teeth and retained roots, of shape (n, 32)."""
-    return np.asarray(exams.present | (exams.status == Status.ROOT))
+    return np.asarray(exams.present | exams.marked(Status.ROOT))
 
 
 def counted_teeth(exams: Exams) -> np.ndarray:
@@ -18,13 +18,13 @@ def counted_teeth(exams: Exams) -> np.ndarray:
 
 def unexamined_teeth(exams: Exams) -> np.ndarray:
     """Teeth that may or may not be there, third molars aside, of shape (n, 32)."""
-    return np.asarray((exams.status == Status.UNEXAMINED) & ~IS_THIRD_MOLAR)
+    return np.asarray(exams.marked(Status.UNEXAMINED) & ~IS_THIRD_MOLAR)
 
 
 def gone_teeth(exams: Exams) -> np.ndarray:
     """Teeth that are gone, whether replaced or not, of shape (n, 32)."""
     gone = (Status.MISSING, Status.IMPLANT, Status.PONTIC, Status.DENTURE)
-    return np.asarray(np.logical_or.reduce([exams.status == how for how in gone]))
+    return np.asarray(np.logical_or.reduce([exams.marked(how) for how in gone]))
 
 
 def lost_teeth(exams: Exams) -> np.ndarray:
@@ -34,18 +34,26 @@ def lost_teeth(exams: Exams) -> np.ndarray:
 
 def on_teeth(values: np.ndarray, teeth: np.ndarray) -> np.ndarray:
     """Values of shape (n, 32) or (n, 32, 6), blanked outside the marked `teeth`."""
-    blank = np.where(teeth, np.float32(0), np.float32("nan"))
+    with np.errstate(invalid="ignore"):
+        blank = np.float32(0) / teeth  # 0 or NaN, in a tenth of the time of `np.where`.
     return np.asarray(values + (blank if values.ndim == 2 else blank[..., None]))
 
 
 def worst(values: np.ndarray) -> np.ndarray:
     """Each mouth's greatest value, from shape (n, 32); NaN where none is recorded."""
-    return np.asarray(np.fmax.reduce(values, axis=1))
+    # Tooth by tooth is several times faster than mouth by mouth.
+    return np.asarray(np.fmax.reduce(np.asfortranarray(values), axis=1))
 
 
 def count_teeth(teeth: np.ndarray) -> np.ndarray:
     """How many teeth are marked in each mouth, from booleans of shape (n, 32)."""
-    return np.asarray(teeth.view(np.int8).sum(axis=1, dtype=np.int8), dtype=int)
+    # Counting the bits of a mouth's one word is six times faster than a sum over so short an axis.
+    return np.bitwise_count(np.packbits(teeth).view(np.uint32)).astype(int)
+
+
+def any_tooth(teeth: np.ndarray) -> np.ndarray:
+    """Whether each mouth has a marked tooth, from booleans of shape (n, 32)."""
+    return np.asarray(count_teeth(teeth) > 0)
 
 
 def on_two_apart(teeth: np.ndarray) -> np.ndarray:

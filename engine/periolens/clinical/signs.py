@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from periolens.clinical.dentition import counted_teeth, natural_teeth, on_teeth, worst
+from periolens.clinical.dentition import any_tooth, counted_teeth, natural_teeth, on_teeth, worst
 from periolens.clinical.staging import Staging
 from periolens.exam import Exams
 from periolens.exam.sites import count_sites, highest
@@ -18,7 +18,7 @@ def signs_of_disease(exams: Exams) -> dict[str, np.ndarray]:
         "bone loss": exams.bone_loss_pct >= 15,
         "vertical defect": exams.vertical_defect_mm >= 3,
         "furcation": exams.highest_furcation >= 2,
-        "pus": count_sites(exams.sup == 1) > 0,
+        "pus": highest(exams.sup) == 1,
     }
     return {name: found & teeth for name, found in signs.items()}
 
@@ -30,7 +30,7 @@ def rests_on_sulci(exams: Exams, stages: Staging) -> np.ndarray:
     """
     teeth = counted_teeth(exams)
     has_evidence = teeth & ((count_sites(exams.pd_mm >= 4) > 0) | (exams.bone_loss_pct > 0))
-    found = ((stages.stage == 1) | (stages.stage == 2)) & ~has_evidence.any(axis=1)
+    found = ((stages.stage == 1) | (stages.stage == 2)) & ~any_tooth(has_evidence)
     recession = on_teeth(highest(np.abs(exams.rec_mm[found]), INTERPROXIMAL), teeth[found])
     found[found] = worst(recession) == 0
     return np.asarray(found)

@@ -5,11 +5,13 @@ for lost teeth raise the stage as in Tonetti et al. 2018: the highest finding wi
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from periolens.clinical.dentition import (
+    any_tooth,
     count_teeth,
     counted_teeth,
     lost_teeth,
@@ -22,7 +24,7 @@ from periolens.clinical.dentition import (
 from periolens.clinical.measures import bleeding_share
 from periolens.exam import FINDINGS, Exams
 from periolens.exam.sites import highest
-from periolens.exam.teeth import DIRECT, INTERPROXIMAL, IS_THIRD_MOLAR, POSITION, SITES
+from periolens.exam.teeth import DIRECT, INTERPROXIMAL, IS_THIRD_MOLAR, IS_UPPER, POSITION, SITES
 
 CASES = (
     "periodontitis",
@@ -116,8 +118,8 @@ def staging(exams: Exams, *, complex_rehabilitation: bool | None = None) -> Stag
     stage = np.where(case == PERIODONTITIS, stage, 0)
 
     by_radiograph = (by_loss.stage == 0)[:, None]
-    affected = np.where(by_radiograph, by_bone.teeth, by_loss.teeth)
-    assessed = np.where(by_radiograph, teeth, ~np.isnan(loss))
+    affected = by_loss.teeth | (by_radiograph & by_bone.teeth)
+    assessed = ~np.isnan(loss) | (by_radiograph & teeth)
     unread = by_radiograph & teeth & np.isnan(bone)
     extent = np.where(stage > 0, _extent(affected, assessed, unread), -1)
     return Staging(case, stage, extent, criteria, affected, assessed)
@@ -126,7 +128,7 @@ def staging(exams: Exams, *, complex_rehabilitation: bool | None = None) -> Stag
 def opposing_pairs(exams: Exams) -> np.ndarray:
     """Pairs of natural teeth that meet. A tooth that was not examined is not taken for lost."""
     there = (exams.present & ~IS_THIRD_MOLAR) | unexamined_teeth(exams)
-    return count_teeth(there[:, :16] & there[:, :15:-1])
+    return count_teeth(there & there[:, ::-1] & IS_UPPER)
 
 
 def _case(exams: Exams, teeth: np.ndarray, loss: np.ndarray, between: np.ndarray) -> np.ndarray:
@@ -143,8 +145,8 @@ def _case(exams: Exams, teeth: np.ndarray, loss: np.ndarray, between: np.ndarray
 
 def _by_band(*reaching: np.ndarray) -> Criterion:
     """The highest of stages I to III that a tooth reaches, and the teeth that reach it."""
-    by_tooth = np.add.reduce([teeth.view(np.int8) for teeth in reaching], dtype=np.int8)
-    stage = by_tooth.max(axis=1)
+    by_tooth = reduce(np.add, (teeth.view(np.int8) for teeth in reaching))
+    stage = reduce(np.add, (any_tooth(teeth).view(np.int8) for teeth in reaching))
     return Criterion(stage, (by_tooth == stage[:, None]) & (by_tooth > 0))
 
 
@@ -159,8 +161,8 @@ def _complexity(exams: Exams, teeth: np.ndarray, severity: np.ndarray) -> dict[s
     return {
         "tooth loss": Criterion(np.select([n_lost >= 5, n_lost >= 1], [4, 3], 0), lost),
         "deep pockets": Criterion(3 * ((severity >= 2) & on_two_apart(deep)), deep),
-        "vertical defect": Criterion(3 * defects.any(axis=1), defects),
-        "furcation": Criterion(3 * furcations.any(axis=1), furcations),
+        "vertical defect": Criterion(3 * any_tooth(defects), defects),
+        "furcation": Criterion(3 * any_tooth(furcations), furcations),
     }
 
 

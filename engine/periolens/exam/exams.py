@@ -132,7 +132,8 @@ class Exams:
     def recorded(self, finding: str) -> bool:
         """Whether any exam has any value of a finding."""
         values = getattr(self, finding)
-        return not np.isnan(values[:1] if _is_repeated(values) else values).all()
+        is_in_first = not np.isnan(values[:1]).all()
+        return is_in_first or not (_is_repeated(values) or np.isnan(values).all())
 
     def with_findings(self, **changes: Any) -> "Exams":
         """A copy with some findings, `status` or `info` replaced; NaN removes a finding.
@@ -159,23 +160,32 @@ class Exams:
             return np.full(len(self), "", dtype=object)
         return np.asarray(self.info[column].to_numpy(dtype=object, na_value=""))
 
+    def marked(self, status: Status) -> np.ndarray:
+        """The teeth with a status, of shape (n, 32)."""
+        # Compared with the enum itself, every byte is first widened, at ten times the cost.
+        return np.asarray(self.status == status.value)
+
     @property
     def present(self) -> np.ndarray:
         """Natural teeth, of shape (n, 32)."""
-        return np.asarray(self.status == Status.PRESENT)
+        return self.marked(Status.PRESENT)
 
     @property
     def highest_plaque(self) -> np.ndarray:
         """Each tooth's plaque index, whether it was given by site or for the tooth."""
-        return np.asarray(np.fmax(highest(self.plaque), self.tooth_plaque))
+        return _higher(self.plaque, self.tooth_plaque)
 
     @property
     def highest_furcation(self) -> np.ndarray:
         """Each tooth's furcation grade, whether it was given by entrance or for the tooth."""
-        return np.asarray(np.fmax(highest(self.furcation), self.tooth_furcation))
+        return _higher(self.furcation, self.tooth_furcation)
 
 
 _ARRAYS = ("status", "note", *FINDINGS)
+
+
+def _higher(by_site: np.ndarray, by_tooth: np.ndarray) -> np.ndarray:
+    return np.asarray(np.fmax(highest(by_site), np.ascontiguousarray(by_tooth)))
 
 
 def _completed_probing(given: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
@@ -193,6 +203,8 @@ def _completed_probing(given: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def _filled(recorded: np.ndarray | None, derived: np.ndarray) -> np.ndarray:
+    if recorded is not None and not (np.isnan(recorded) & ~np.isnan(derived)).any():
+        return recorded
     # Rounding keeps 2.1 + 0.9 from falling just short of a 3 mm threshold.
     derived = np.round(derived, 3)
     return derived if recorded is None else np.where(np.isnan(recorded), derived, recorded)

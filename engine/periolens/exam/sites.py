@@ -10,6 +10,8 @@ ALL_SITES = range(6)
 
 def highest(values: np.ndarray, sites: Sequence[int] | None = None) -> np.ndarray:
     """The greatest recorded value over the last axis, or over `sites` of it; NaN if none is."""
+    if not values.strides[-1]:  # One value stands for all sites, as where none was recorded.
+        return values[..., 0].copy()
     chosen = range(values.shape[-1]) if sites is None else sites
     # Slice by slice is several times faster than reducing over so short an axis.
     return reduce(np.fmax, (values[..., site] for site in chosen))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pyarrow.compute as pc
 
 from periolens.formats.grid import Part
 
@@ -15,10 +16,12 @@ def coded(cells: Any) -> Part:
 
 
 def _any_cells(cells: Any) -> Part:
-    encoded = cells.dictionary_encode()
-    return Part(
-        encoded.indices.to_numpy(), [raw.decode() for raw in encoded.dictionary.to_pylist()]
-    )
+    """A patient or a date is on many rows running, so only the first of each run is looked up."""
+    differs = pc.not_equal(cells[1:], cells[:-1]).to_numpy(zero_copy_only=False)
+    firsts = np.flatnonzero(np.concatenate([[True], differs]))
+    encoded = cells.take(firsts).dictionary_encode()
+    codes = np.repeat(encoded.indices.to_numpy(), np.diff(firsts, append=len(cells)))
+    return Part(codes, [raw.decode() for raw in encoded.dictionary.to_pylist()])
 
 
 def _short_cells(cells: Any) -> Part | None:

@@ -43,6 +43,8 @@ def _orders(text: str) -> dict[str, tuple[str, ...]]:
     if len(parts) != 3:
         return {}
     for place, part in enumerate(parts):
+        if part.isdecimal():
+            continue
         if named := [n for n, month in enumerate(_MONTHS, 1) if month.startswith(part[:9])]:
             first, last = parts[:place] + parts[place + 1 :]
             year, day = (first, last) if len(first) == 4 else (last, first)

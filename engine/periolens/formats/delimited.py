@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -89,7 +90,7 @@ def _blocks(name: str, stream: Stream) -> Iterator[bytes]:
 def _last_row_end(data: bytes) -> int:
     line_end = b"\n" if b"\n" in data else b"\r"
     last = end = data.rfind(line_end) + 1
-    n_quotes = data.count(b'"', 0, end) if b'"' in data else 0
+    n_quotes = _count_quotes(data) - data.count(b'"', end)
     while n_quotes % 2 and end:
         earlier = data.rfind(line_end, 0, end - 1) + 1
         n_quotes -= data.count(b'"', earlier, end)
@@ -99,18 +100,22 @@ def _last_row_end(data: bytes) -> int:
     return end
 
 
+def _count_quotes(data: bytes) -> int:
+    """Unlike `bytes.count`, NumPy lets the other threads work meanwhile."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord('"'))) if b'"' in data else 0
+
+
 def _top(name: str, block: bytes) -> tuple[str, list[str], int, bytes]:
     """The separator, the header, the number of rows down to it, and the rest of the block."""
     block = block.removeprefix(codecs.BOM_UTF8)
-    text = block.decode()
-    if "\0" in text:
+    if "\0" in block.decode():
         raise _not_text(name)
-    separator = find_separator(text)
-    rows = first_rows(text, separator)
-    place = find_header(rows)
+    lines = io.TextIOWrapper(io.BytesIO(block), "utf-8", newline="")
+    separator = find_separator(lines)
+    place = find_header(first_rows(lines, separator))
     if place is None:
         raise InputError(f"{name} is empty. It needs a row of column names with rows below it.")
-    lines = io.StringIO(text, newline="")
+    lines.seek(0)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     header = [next(reader) for _ in range(place + 1)][-1]
     return separator, header, place + 1, lines.read().encode()
@@ -130,8 +135,9 @@ def _batches(
 
 
 def _parse(block: bytes, separator: str, width: int) -> list[Part]:
-    has_quotes = b'"' in block
-    if has_quotes and (block.count(b'"') % 2 or f'{separator} "'.encode() in block):
+    n_quotes = _count_quotes(block)
+    has_quotes = n_quotes > 0
+    if n_quotes % 2 or (has_quotes and b" " in block and f'{separator} "'.encode() in block):
         return _parse_uneven(block, separator, width)
     names = [str(place) for place in range(width)]
     try:

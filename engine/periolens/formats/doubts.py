@@ -25,8 +25,9 @@ def refuse_negative_loss(file: str, mouths: Mouths) -> None:
 
 def notice_unscored(file: str, mouths: Mouths, status: np.ndarray, problems: Problems) -> None:
     """Readings where the status says that there is no tooth to probe."""
-    cells = np.flatnonzero(np.isin(status, [Status.UNEXAMINED, Status.UNERUPTED, Status.DENTURE]))
-    if count := int(_is_probed(mouths, cells).sum()):
+    unscored = (Status.UNEXAMINED, Status.UNERUPTED, Status.DENTURE)
+    cells = np.flatnonzero(np.logical_or.reduce([status == kind.value for kind in unscored]))
+    if count := len(cells) - _count_unprobed(mouths, cells):
         problems.notices.append(
             f"{file}: the readings of {counted(count, 'tooth', 'teeth')} marked unexamined, "
             "unerupted or denture did not count. Correct the status if it is wrong."
@@ -35,20 +36,19 @@ def notice_unscored(file: str, mouths: Mouths, status: np.ndarray, problems: Pro
 
 def notice_unprobed(file: str, mouths: Mouths, is_implied: np.ndarray, problems: Problems) -> None:
     """A sheet that comes filled in with zeros would bring lost teeth back."""
-    is_probed = _is_probed(mouths, np.flatnonzero(is_implied & ~IS_THIRD_MOLAR))
-    if is_probed.any() and (count := int((~is_probed).sum())):
+    cells = np.flatnonzero(is_implied & ~IS_THIRD_MOLAR)
+    if 0 < (count := _count_unprobed(mouths, cells)) < len(cells):
         problems.notices.append(
             f"{file}: {counted(count, 'tooth', 'teeth')} with no status and no probing counted as "
             'present, for having another finding, if only a "no". Give lost teeth a status.'
         )
 
 
-def _is_probed(mouths: Mouths, cells: np.ndarray) -> np.ndarray:
-    is_probed = np.zeros(len(cells), dtype=bool)
+def _count_unprobed(mouths: Mouths, cells: np.ndarray) -> int:
     for found, placed in mouths.items():
         if found.field in ("pd", "cal"):
-            is_probed |= placed.holds(~np.isnan(placed.cells.values), cells)
-    return is_probed
+            cells = cells[~placed.holds(~np.isnan(placed.cells.values), cells)]
+    return len(cells)
 
 
 def notice_ticks(file: str, mouths: Mouths, status: np.ndarray, problems: Problems) -> None:

@@ -52,7 +52,8 @@ def table_exams(grid: Grid, header: Header, options: Options, problems: Problems
     _check_probing(grid, mouths, options, problems)
     kept = _good_exams(grid, exams, info, problems)
     settle_blank_teeth(grid.name, status, kept, options, has_third_molars=has_third_molars)
-    doubts.notice_unprobed(grid.name, mouths, is_unstated & (status == Status.PRESENT), problems)
+    is_implied = is_unstated & (status == Status.PRESENT.value)
+    doubts.notice_unprobed(grid.name, mouths, is_implied, problems)
     doubts.notice_unscored(grid.name, mouths, status, problems)
     doubts.notice_ticks(grid.name, mouths, status, problems)
     cells = {found: placed.cells for found, placed in mouths.items()}

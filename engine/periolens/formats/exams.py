@@ -1,7 +1,8 @@
 """The one way in for exams, whatever their format and layout."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 
@@ -20,6 +21,7 @@ from periolens.formats.problems import Problems, counted
 from periolens.formats.several import Part, told_apart
 from periolens.formats.sources import Source, files_of
 from periolens.formats.tables import grids_of, no_table
+from periolens.formats.threads import Result, map_blocks
 from periolens.progress import Progress, part, silent
 
 
@@ -41,12 +43,22 @@ class ExamBlocks:
 
     def blocks(self, size: int = 2048) -> Iterator[Exams]:
         """Every block has the same columns of `info`, so that their tables fit one header."""
+        return (unpack() for unpack in self._unpackers(size))
+
+    def map(self, work: Callable[[Exams], Result], size: int = 2048) -> Iterator[Result]:
+        """`work` on each of the `blocks`, on all cores. Each is unpacked where it is worked on."""
+        return map_blocks(lambda unpack: work(unpack()), self._unpackers(size))
+
+    def _unpackers(self, size: int) -> Iterator[Callable[[], Exams]]:
         columns = pd.concat([exams.info[:0] for exams in self.parts]).columns
+
+        def unpack(exams: Part, start: int) -> Exams:
+            block = exams[start : start + size]
+            return replace(block, info=block.info.reindex(columns=columns), notices=self.notices)
+
         for exams in self.parts:
             for start in range(0, len(exams), size):
-                block = exams[start : start + size]
-                info = block.info.reindex(columns=columns)
-                yield replace(block, info=info, notices=self.notices)
+                yield partial(unpack, exams, start)
 
     def whole(self) -> Exams:
         return replace(Exams.concat([exams[:] for exams in self.parts]), notices=self.notices)

@@ -80,7 +80,7 @@ def read_identity(
     heads = np.flatnonzero(starts)
     exam = np.zeros(len(heads), dtype=np.int64)
     for key in keys.values():
-        same = pd.factorize(key.values)[0] + 1
+        same = pd.array(key.values, dtype="str").factorize()[0] + 1
         exam = pd.factorize(exam * (len(same) + 1) + same[key.codes[heads]])[0]
     firsts = heads[np.unique(exam, return_index=True)[1]]
     of_row = np.repeat(exam.astype(np.int32), np.diff(heads, append=len(grid)))

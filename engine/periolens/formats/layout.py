@@ -1,10 +1,10 @@
 """Where the table is in a file that a person saved: its separator, header row and last row."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
+from typing import IO
 
 from periolens.errors import InputError
 from periolens.formats.columns import squashed
@@ -16,16 +16,17 @@ ROWS_LOOKED_AT = 100
 _TOTALS = ("total", "totals", "grandtotal", "sum", "summe", "gesamt")
 
 
-def first_rows(text: str, separator: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def first_rows(lines: IO[str], separator: str) -> list[list[str]]:
+    lines.seek(0)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     return list(islice(reader, ROWS_LOOKED_AT))
 
 
-def find_separator(text: str) -> str:
+def find_separator(lines: IO[str]) -> str:
     """The separator that cuts the most rows into the same number of cells."""
 
     def agreement(separator: str) -> int:
-        widths = Counter(len(row) for row in first_rows(text, separator) if len(row) > 1)
+        widths = Counter(len(row) for row in first_rows(lines, separator) if len(row) > 1)
         return max(widths.values(), default=0)
 
     best = max(SEPARATORS, key=agreement)

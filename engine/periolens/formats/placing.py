@@ -15,6 +15,7 @@ from periolens.formats.names import PARTS, Meaning
 from periolens.formats.numbering import tooth_parser
 from periolens.formats.options import Options
 from periolens.formats.problems import Problems
+from periolens.formats.threads import map_blocks
 from periolens.formats.values import is_blank
 
 _HIGHEST_SITE_COUNTS = ("gi", "furcation", "mobility", "bone_loss", "vertical_defect")
@@ -66,9 +67,8 @@ class Placer:
             remedy = "The tooth is blank. Give its number, or remove the row."
             self.problems.add(self.grid, np.flatnonzero(np.isin(column.codes, blanks)), own, remedy)
         tooth = np.nan_to_num(teeth.values, nan=-1).astype(np.int8)[teeth.codes]
-        cell: np.ndarray = (
-            self.exams.of_row.astype(np.min_scalar_type(-self.exams.count * 32 * 8)) * 32
-        )
+        dtype = np.min_scalar_type(-self.exams.count * 32 * 8)
+        cell: np.ndarray = np.multiply(self.exams.of_row, 32, dtype=dtype)
         cell += tooth
         cell[tooth < 0] = -1
         return cell
@@ -78,7 +78,7 @@ class Placer:
         every = np.arange(len(cell), dtype=np.int32)
         rows = np.full(n_cells + 1, -1, dtype=np.int32)
         rows[cell] = every
-        if (rows >= 0).sum() < len(cell):
+        if np.count_nonzero(rows >= 0) < len(cell):
             np.minimum.at(rows, cell, every)
             twice = np.flatnonzero((rows[cell] != every) & (cell >= 0))
             teeth = self.grid.columns[self.header.column("tooth") or ""]
@@ -100,14 +100,15 @@ class Placer:
             len(rows) == len(self.grid) and bool((rows[1:] > rows[:-1]).all()) and rows[0] == 0
         )
         rows = rows.reshape(-1, 32)
-        for own, found in self.header.of_teeth.items():
+
+        def placed(own: str) -> Placed:
             cells = self.parsed.pop(own)
-            cells = (
-                Coded(cells.codes.reshape(-1, 32), cells.values)
-                if is_in_order
-                else _at(cells, rows)
-            )
-            self.mouths[found] = Placed(cells, rows, [own] * 32)
+            if is_in_order:
+                return Placed(Coded(cells.codes.reshape(-1, 32), cells.values), rows, [own] * 32)
+            return Placed(_at(cells, rows), rows, [own] * 32)
+
+        columns = self.header.of_teeth
+        self.mouths.update(zip(columns.values(), map_blocks(placed, columns), strict=True))
 
     def _by_site(self) -> None:
         tooth = self._tooth_of_row()

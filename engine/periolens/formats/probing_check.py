@@ -1,6 +1,7 @@
 """Depth, recession and attachment loss must add up."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from periolens.formats.names import Meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.placing import Mouths, Placed
 from periolens.formats.problems import Problems, counted
+from periolens.formats.threads import map_blocks
 
 _TOLERANCE_MM = 0.01
 _BLOCK = 4096
@@ -42,16 +44,31 @@ def check_probing(grid: Grid, mouths: Mouths, options: Options, problems: Proble
         depth, recession, loss = (mouths.get(Meaning(it, site)) for it in ("pd", "rec", "cal"))
         if loss is None or not (depth or recession):
             continue
-        for start in range(0, len(loss.rows), _BLOCK):
-            block = slice(start, start + _BLOCK)
-            cal = loss.cells[block]
-            pd_mm, rec = (it.cells[block] if it else cal * np.nan for it in (depth, recession))
-            gap = np.abs(np.maximum(pd_mm + rec, 0) - np.maximum(cal, 0))
-            if (doubtful := ~(gap <= _TOLERANCE_MM) & ~np.isnan(cal)).any():
-                exam, tooth = np.nonzero(doubtful)
-                readings = np.stack([pd_mm[doubtful], rec[doubtful], cal[doubtful]])
-                _judge(grid, loss, (exam + start, tooth), readings, options, problems, found)
+        doubts = partial(_doubtful, depth, recession, loss)
+        for cells, readings in map_blocks(doubts, range(0, len(loss.rows), _BLOCK)):
+            if readings.size:
+                _judge(grid, loss, cells, readings, options, problems, found)
     return found
+
+
+def _doubtful(
+    depth: Placed | None, recession: Placed | None, loss: Placed, start: int
+) -> tuple[tuple[np.ndarray, np.ndarray], np.ndarray]:
+    """The exam, tooth and three readings of the sites in one block that need a closer look."""
+    block = slice(start, start + _BLOCK)
+    cal = loss.cells[block].ravel()
+    pd_mm, rec = (it.cells[block].ravel() if it else cal * np.nan for it in (depth, recession))
+    is_doubtful = np.abs(pd_mm + rec - cal) > _TOLERANCE_MM
+    is_doubtful |= _is_impossible("pd", cal - rec) | _is_impossible("rec", cal - pd_mm)
+    cells = np.flatnonzero(is_doubtful)
+    pd_mm, rec, cal = readings = np.stack([pd_mm[cells], rec[cells], cal[cells]])
+    adds_up = np.abs(np.maximum(pd_mm + rec, 0) - np.maximum(cal, 0)) <= _TOLERANCE_MM
+    return np.divmod(cells[~adds_up] + 32 * start, 32), readings[:, ~adds_up]
+
+
+def _is_impossible(field: str, values: np.ndarray) -> np.ndarray:
+    finding = FINDINGS[f"{field}_mm"]
+    return np.asarray((values < finding.lowest) | (values > finding.highest))
 
 
 def _judge(
@@ -69,7 +86,7 @@ def _judge(
     for field, given, derived in (("pd", depth, cal - recession), ("rec", recession, cal - depth)):
         finding = FINDINGS[f"{field}_mm"]
         is_derived = np.isnan(given) | (field not in (options.trust or field))
-        wrong = is_derived & ((derived < finding.lowest) | (derived > finding.highest))
+        wrong = is_derived & _is_impossible(field, derived)
         remedy = f"With the other reading here, it gives an impossible {finding.label}. Check both."
         loss.report(grid, (cells[0][wrong], cells[1][wrong]), remedy, problems)
     if not disagrees.any():

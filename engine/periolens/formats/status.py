@@ -12,6 +12,7 @@ from periolens.formats.problems import Problems, counted
 from periolens.formats.tooth_table import impossible_if_missing
 
 BLANK = -1
+_THIRD_MOLARS = np.flatnonzero(IS_THIRD_MOLAR)
 _NAME_OF = {finding.column: name for name, finding in FINDINGS.items()}
 
 
@@ -38,7 +39,7 @@ def complete_status(grid: Grid, mouths: Mouths, status: np.ndarray, problems: Pr
     if reason := mouths.get(Meaning("loss_reason")):
         blank = np.flatnonzero(flat == BLANK)
         flat[blank[reason.holds(~np.isnan(reason.cells.values), blank)]] = Status.MISSING
-    blank, missing = np.flatnonzero(flat == BLANK), np.flatnonzero(flat == Status.MISSING)
+    blank, missing = np.flatnonzero(flat == BLANK), np.flatnonzero(flat == Status.MISSING.value)
     has_blanks, has_third_molars = len(blank) > 0, False
     for found, placed in _findings(mouths).items():
         is_recorded = ~np.isnan(placed.cells.values)
@@ -46,7 +47,9 @@ def complete_status(grid: Grid, mouths: Mouths, status: np.ndarray, problems: Pr
         flat[blank[has_finding]] = Status.PRESENT
         blank = blank[~has_finding]
         if has_blanks and not has_third_molars and found.field != "loss_reason":
-            has_third_molars = bool(is_recorded[placed.cells.codes[:, IS_THIRD_MOLAR]].any())
+            has_third_molars = bool(
+                is_recorded.take(placed.cells.codes.take(_THIRD_MOLARS, axis=1)).any()
+            )
         name = _NAME_OF[found.field]
         is_wrong = placed.holds(impossible_if_missing(name, placed.cells.values), missing)
         if is_wrong.any():

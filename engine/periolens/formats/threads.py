@@ -19,7 +19,7 @@ def map_blocks(work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iter
         waiting: deque[Future[Result]] = deque()
         for block in blocks:
             waiting.append(pool.submit(work, block))
-            if len(waiting) > n_threads:
+            if len(waiting) > n_threads + 1:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

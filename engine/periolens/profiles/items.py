@@ -27,6 +27,7 @@ INDICES = tuple(INDEX_LABELS)
 MEASURED = ("present", "ial", "pd")
 """The indices that NHANES recorded, and so the only ones calibrated on real mouths."""
 
+_MOST_AT_ONCE = 8192
 _YES_NO = ("no", "yes")
 _LOSS_LEVELS = ("under 3 mm", "3-4 mm", "5 mm or more")
 _DEPTH_LEVELS = ("under 4 mm", "4-5 mm", "6 mm or more")
@@ -62,7 +63,7 @@ def ppc_items(exams: Exams, without: Collection[str] = ()) -> np.ndarray:
 
     The indices in `without` are taken as not recorded.
     """
-    items = _by_block(exams, _person_items, (len(INDICES), 32))
+    items = _by_block(exams, _person_items)
     items[:, [INDICES.index(index) for index in _checked(without)]] = MISSING
     return items
 
@@ -72,7 +73,7 @@ def tpc_items(exams: Exams, without: Collection[str] = ()) -> np.ndarray:
 
     The `INDICES` in `without` are taken as not recorded.
     """
-    items = _by_block(exams, _tooth_items, (32, len(TOOTH_ITEMS)))
+    items = _by_block(exams, _tooth_items)
     dropped = {
         item for index in _checked(without) for item in _TOOTH_ITEMS_OF_INDEX.get(index, (index,))
     }
@@ -96,19 +97,17 @@ def _checked(indices: Collection[str]) -> Collection[str]:
     return indices
 
 
-def _by_block(
-    exams: Exams, items_of: Callable[[Exams], np.ndarray], shape: tuple[int, int]
-) -> np.ndarray:
-    if len(exams) == 1:
+def _by_block(exams: Exams, items_of: Callable[[Exams], np.ndarray]) -> np.ndarray:
+    if len(exams) <= _MOST_AT_ONCE:
         return items_of(exams)
-    return np.concatenate([np.empty((0, *shape), np.int8), *map(items_of, exams.blocks())])
+    return np.concatenate([*map(items_of, exams.blocks())])
 
 
 def _person_items(exams: Exams) -> np.ndarray:
     found = _shared_items(exams) | {"ial": loss_item(exams.cal_mm), "pd": depth_item(exams.pd_mm)}
     present = exams.present
-    rows = [np.where(present, found[index], MISSING) for index in INDICES[1:]]
-    presence = np.where(exams.status == Status.UNEXAMINED, np.int8(MISSING), present)
+    rows = [_only(found[index], present) for index in INDICES[1:]]
+    presence = _only(present, ~exams.marked(Status.UNEXAMINED))
     return np.stack([presence, *rows], axis=1)
 
 
@@ -127,13 +126,24 @@ def _tooth_items(exams: Exams) -> np.ndarray:
 
 
 def _shared_items(exams: Exams) -> dict[str, np.ndarray]:
-    assessed, bleeding = count_sites(exams.bop >= 0), count_sites(exams.bop >= 1)
     return {
         "crown": _level(exams.crown),
-        "bop": np.where(assessed > 0, 2 * bleeding >= assessed, np.int8(MISSING)),
+        "bop": _bleeding_item(exams),
         "gi": _level(exams.gi),
         "plaque": _level(exams.highest_plaque),
     }
+
+
+def _bleeding_item(exams: Exams) -> np.ndarray:
+    if not exams.recorded("bop"):
+        return np.full(exams.status.shape, MISSING, np.int8)
+    assessed, bleeding = count_sites(exams.bop >= 0), count_sites(exams.bop >= 1)
+    return _only(2 * bleeding >= assessed, assessed > 0)
+
+
+def _only(levels: np.ndarray, is_observed: np.ndarray) -> np.ndarray:
+    """The levels, and elsewhere `MISSING`, which has every bit set. `np.where` is far slower."""
+    return np.asarray(levels | (is_observed.view(np.int8) - 1))
 
 
 def _level(values: np.ndarray, cuts: Sequence[float] = (1,)) -> np.ndarray:

@@ -93,6 +93,14 @@ def test_three_readings_that_disagree_need_trust(trust, readings):
     assert "1 site" in exam.notices[0]
 
 
+def test_readings_that_do_not_fit_are_placed_in_any_block(monkeypatch):
+    monkeypatch.setattr("periolens.formats.probing_check._BLOCK", 2)
+    fine = ["patient,tooth,pd_b,rec_b,cal_b", *(f"{patient},3,2,-3,0" for patient in "abcd")]
+    assert "row 6, column cal_b: 4 + 1 is not 7" in asked(*fine, "e,5,4,1,7")
+    with pytest.raises(InputError, match=r"row 6, column cal_b: .* impossible"):
+        read(*fine, "e,5,,6,2")
+
+
 def test_a_reversed_sign_of_recession_is_pointed_out():
     assert "other sign" in asked("tooth,pd_b,rec_b,cal_b", "3,4,-2,6")
 
