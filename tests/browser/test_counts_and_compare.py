@@ -35,7 +35,7 @@ def test_the_question_picks_the_model_and_the_words(server, page):
 def test_an_uploaded_table_is_fitted_and_its_names_stay_text(server, page):
     page.goto(f"{server.url}/counts")
     page.get_by_text("My table").click()
-    see(page, "Add a file to begin")
+    see(page, "Add a table that has")
     study = simulate_diet_study(200).rename(columns={"diet": "*usual* diet"})
     upload(page, study.replace("sugary", "![x](x.png) it's"))
     see(page, "*usual* diet: normal against ![x](x.png) it's")

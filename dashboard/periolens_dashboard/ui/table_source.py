@@ -11,6 +11,8 @@ import streamlit as st
 from periolens.errors import InputError
 from periolens.formats.columns import squashed
 from periolens.formats.variables import are_answers, two_values
+from periolens.formats.write import table_bytes
+from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.uploads import upload_table
 from periolens_dashboard.ui.widgets import Kept, kept
@@ -75,4 +77,7 @@ def ask_source(
         return None
     elif table is None and source is not None:
         st.caption(plain(f"In use: {source.table.attrs.get('file', 'your last upload')}."))
+    elif table is None and choice == MY_TABLE:
+        as_csv = partial(table_bytes, example, ".csv")
+        download("Download the example", as_csv, "example.csv", key=f"{key}:layout")
     return source

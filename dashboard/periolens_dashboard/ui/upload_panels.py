@@ -6,7 +6,7 @@ import streamlit as st
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.formats.header import ColumnsError
-from periolens.formats.mapping import preview, suggested_columns
+from periolens.formats.mapping import preview
 from periolens.formats.names import COVARIATE, LEFT_OUT, NAMES
 from periolens.formats.options import CHOICES
 from periolens.formats.problems import BadRowsError, counted
@@ -80,14 +80,8 @@ def _download_rows(reading: Reading, rows: pd.DataFrame) -> None:
 
 
 def show_details(reading: Reading, outcome: Exams | InputError) -> None:
-    if suggested := suggested_columns(reading.survey):
-        st.button(
-            f"Use the {counted(len(suggested), 'suggested column name')}",
-            type="primary" if isinstance(outcome, InputError) else "secondary",
-            key=f"{reading.key}:suggested",
-            on_click=reading.answer,
-            kwargs={"columns": {**reading.options.columns, **suggested}},
-        )
+    if reading.suggested:
+        _offer_suggestions(reading)
     is_read = isinstance(outcome, Exams)
     if not is_read and reading.survey.empty:
         return
@@ -111,6 +105,20 @@ def show_details(reading: Reading, outcome: Exams | InputError) -> None:
             )
             st.dataframe(preview(outcome[0]), hide_index=True, height=250)
         _offer_downloads(reading)
+
+
+def _offer_suggestions(reading: Reading) -> None:
+    pairs = [f"{column} as {name}" for column, name in reading.suggested.items()]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            f"Use the {counted(len(pairs), 'suggested column name')}",
+            type="primary",
+            key=f"{reading.key}:suggested",
+            on_click=reading.answer,
+            kwargs={"columns": {**reading.options.columns, **reading.suggested}},
+        )
+        more = ", and more" * (len(pairs) > 8)
+        st.caption(plain(f"Reads {', '.join(pairs[:8])}{more}."), width="stretch")
 
 
 def _edit_columns(reading: Reading) -> None:

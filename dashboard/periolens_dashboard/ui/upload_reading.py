@@ -10,10 +10,9 @@ from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.formats.exams import exams_of, read_grids
 from periolens.formats.grid import Grid
-from periolens.formats.mapping import column_survey
+from periolens.formats.mapping import column_survey, suggested_columns
 from periolens.formats.options import Options, QuestionError, is_mapping
 from periolens.formats.problems import BadRowsError
-from periolens.progress import Progress
 
 
 @dataclass
@@ -31,7 +30,7 @@ class Reading:
 
     @classmethod
     def of(
-        cls, key: str, files: Sequence[IO[bytes]], progress: Progress, earlier: "Reading | None"
+        cls, key: str, files: Sequence[IO[bytes]], progress: Any, earlier: "Reading | None"
     ) -> "Reading":
         """Tables that correct the `earlier` ones keep their answers, but leave nothing out."""
         mapping = next(filter(is_mapping, files), None)
@@ -41,6 +40,10 @@ class Reading:
         if earlier and is_alike and earlier.faulty_tables() and not mapping:
             return cls(key, grids, replace(earlier.options, skip_bad=False), earlier.asked)
         return cls(key, grids, Options.of(mapping))
+
+    @property
+    def suggested(self) -> dict[str, str]:
+        return suggested_columns(self.survey)
 
     def faulty_tables(self) -> list[str]:
         """The names of those with bad rows, whether refused or left out."""

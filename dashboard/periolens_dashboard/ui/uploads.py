@@ -77,6 +77,12 @@ def _reading(key: str, files: list[UploadedFile]) -> Reading:
     return reading
 
 
+def unread_columns(key: str) -> int:
+    """How many columns of the exams under `key` have a suggested name that is not in use."""
+    reading: Reading | None = st.session_state.get(f"{key}:read")
+    return len(reading.suggested) if reading else 0
+
+
 def _converse(reading: Reading, outcome: Exams | InputError) -> Exams | None:
     panels.ask_questions(reading)
     if isinstance(outcome, BadRowsError):

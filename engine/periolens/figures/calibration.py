@@ -11,7 +11,9 @@ from periolens.figures.style import label, new_figure
 _SYMBOLS = "circle", "square", "diamond"
 
 
-def calibration_figure(curves: Mapping[str, pd.DataFrame], colour: str = TEAL) -> go.Figure:
+def calibration_figure(
+    curves: Mapping[str, pd.DataFrame], colour: str = TEAL, *, height: int = 320
+) -> go.Figure:
     """A curve for each named model, from `stats.metrics.calibration_bins`.
 
     Bins that have the columns `low` and `high` are drawn as points with those intervals.
@@ -34,6 +36,7 @@ def calibration_figure(curves: Mapping[str, pd.DataFrame], colour: str = TEAL) -
     axis = {"range": [-0.02 * top, min(top, 1.02)], "tickformat": ".1~%"}
     return new_figure(
         [*traces, ideal],
+        height=height,
         xaxis=axis | {"title": "Predicted risk"},
         yaxis=axis | {"title": "Observed"},
     )

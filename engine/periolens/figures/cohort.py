@@ -16,6 +16,7 @@ from periolens.figures.class_profiles import (
     index_panels,
     model_footer,
 )
+from periolens.figures.colours import TEAL
 from periolens.figures.heatmaps import Panel, arch_heatmap
 from periolens.figures.style import label, new_figure, room_for
 from periolens.profiles.items import INDEX_LABELS, INDICES
@@ -32,27 +33,28 @@ def shares_figure(group: Group, beside: Cohort) -> go.Figure:
     low, high = found.intervals.T
     bar = {"type": "bar", "x": titles, "hovertemplate": "%{x}: %{y:.1%}"}
     ours = {
-        "name": "This cohort, with 95% interval",
+        "name": "This cohort",
         "y": found.shares,
         "error_y": {
             "array": high - found.shares,
             "arrayminus": found.shares - low,
-            "color": "#888",
+            "color": "#777",
         },
-        "marker": {"color": PALETTE["primary"]},
+        "marker": {"color": [PALETTE["classes"].get(letter, TEAL) for letter in model.letters]},
     }
-    traces = [bar | ours]
+    traces, key = [bar | ours], "With 95% intervals."
     if model.has_paper_classes:
         hatched = {"color": PALETTE["not_recorded"], "pattern": {"shape": "/"}}
         traces.append(
             bar | {"name": f"Paper: {beside.name}", "y": beside.shares, "marker": hatched}
         )
+        key = f"Solid: this cohort, with 95% intervals. Hatched: the paper's {beside.name}."
     return new_figure(
         traces,
-        height=280,
-        margin={"l": 46, "r": 10, "t": 42, "b": 72},
-        showlegend=True,
-        xaxis={"tickangle": 0, "fixedrange": True, **_source(group, model)},
+        height=265,
+        margin={"l": 46, "r": 10, "t": 25, "b": 72},
+        showlegend=False,
+        xaxis={"tickangle": 0, "fixedrange": True, **_source(group, model, key)},
         yaxis={"tickformat": ".0%", "fixedrange": True},
     )
 
@@ -71,12 +73,16 @@ def mix_figure(group: Group) -> go.Figure:
             "x": shares,
             "text": [f"{label(letter)} {x:.0%}" if x >= 0.045 else "" for x in shares],
             "textposition": "inside",
+            "textfont": {"color": PALETTE["text_on_class"].get(shipped, "black")},
             "textangle": 0,
             "insidetextanchor": "middle",
-            "marker": {"color": colour, "line": {"color": "white", "width": 1}},
+            "marker": {
+                "color": PALETTE["classes"][shipped],
+                "line": {"color": "white", "width": 1},
+            },
             "hovertemplate": "%{y}<br>%{fullData.name}: %{x:.1%}<extra></extra>",
         }
-        for (letter, title, shares), colour in zip(parts, cycle(PALETTE["classes"].values()))
+        for (letter, title, shares), shipped in zip(parts, cycle(PALETTE["classes"]))
     ]
     return new_figure(
         traces,
@@ -168,5 +174,5 @@ def _origin(group: Group, model: PersonModel | ToothModel) -> str:
     return " ".join([*said, f"Model: {model.name}."])
 
 
-def _source(group: Group, model: PersonModel | ToothModel) -> dict[str, object]:
-    return {"title": {"text": label(_origin(group, model)), "font": {"size": 12}}}
+def _source(group: Group, model: PersonModel | ToothModel, key: str = "") -> dict[str, object]:
+    return {"title": {"text": label(f"{key} {_origin(group, model)}"), "font": {"size": 12}}}

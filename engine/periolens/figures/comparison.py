@@ -1,6 +1,6 @@
 """Figures for the comparison of predictors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,16 +53,31 @@ def lift_figure(validation: Validation, methods: Sequence[str], treated: float) 
     return _curves(curves, [1, 1], xaxis=_TREATED, yaxis=y, shapes=[_mark(treated)])
 
 
-def fifths_figure(values: pd.DataFrame, predictor: str) -> go.Figure:
-    """Boxplots from `explain.by_fifth_of_risk`."""
-    boxes = go.Box(x=values.fifth, y=values.value, marker={"color": _COLOURS[0], "size": 3})
-    ticks = {"tickvals": [1, 2, 3, 4, 5], "ticktext": ["lowest", "2", "3", "4", "highest"]}
+def fifths_figure(predictors: Mapping[str, pd.DataFrame]) -> go.Figure:
+    """Boxplots from `explain.by_fifth_of_risk`, side by side on one scale."""
+    starts = 6 * np.arange(len(predictors))
+    tables = list(zip(starts, predictors.values(), strict=True))
+    boxes = {
+        "type": "box",
+        "x": np.concatenate([start + table.fifth for start, table in tables]),
+        "y": np.concatenate([table.value.round(3) for _, table in tables]),
+        "marker": {"color": TEAL, "size": 3},
+        "hoverinfo": "y",
+    }
+    above = {"yref": "paper", "y": 1, "yanchor": "bottom", "showarrow": False}
     return new_figure(
         [boxes],
-        height=260,
-        title={"text": label(predictor), "font": {"size": 14}},
-        xaxis=ticks | {"title": "Fifth of predicted risk", "range": [0.5, 5.5]},
+        height=280,
+        xaxis={
+            "title": "Fifth of predicted risk, from lowest to highest",
+            "tickvals": (starts[:, None] + np.arange(1, 6)).ravel(),
+            "ticktext": list("12345") * len(starts),
+        },
         yaxis={"title": "SDs from the mean"},
+        annotations=[
+            {"text": f"<b>{label(name)}</b>", "x": start + 3, **above}
+            for name, start in zip(predictors, starts, strict=True)
+        ],
     )
 
 

@@ -141,7 +141,7 @@ def readings_figure(groups: Mapping[str, Group]) -> go.Figure:
             "fixedrange": True,
         },
         annotations=[
-            _heading(title, start + 6, low + top)
+            _heading(title, float(start + 6), low + top)
             for (name, group), low in zip(groups.items(), floors, strict=True)
             for title, start in zip(_reading_titles(label(name), group), starts, strict=True)
         ],

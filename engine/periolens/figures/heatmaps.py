@@ -73,7 +73,7 @@ def arch_heatmap(
             **{"showgrid": False, "zeroline": False, "fixedrange": True},
         },
         shapes=[_MIDLINE],
-        annotations=[footnote(said, 22)],
+        annotations=[footnote(said, 24)],
     )
 
 
@@ -165,7 +165,7 @@ def _numbers(names: np.ndarray, tops: np.ndarray) -> dict[str, Any]:
         "type": "scatter",
         "mode": "text",
         "x": [*range(16)] * 2,
-        "y": [-0.5] * 16 + [tops[-1] + 1.5] * 16,
+        "y": [-0.5] * 16 + [tops[-1] + 1.65] * 16,
         "text": names[_ARCHES].ravel(),
         "textposition": ["top center"] * 16 + ["bottom center"] * 16,
         "cliponaxis": False,

@@ -64,7 +64,7 @@ def new_figure(traces: list[Any], *, height: int = 360, **layout: Any) -> go.Fig
 def _room(axis: dict[str, Any], ticks_px: int) -> int:
     if not axis.get("visible", True):
         return 10
-    return 14 + ticks_px * axis.get("showticklabels", True) + 28 * ("title" in axis)
+    return 14 + ticks_px * bool(axis.get("showticklabels", True)) + 28 * ("title" in axis)
 
 
 def room_for(ticks: Iterable[str]) -> int:

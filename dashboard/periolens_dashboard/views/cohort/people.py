@@ -53,7 +53,6 @@ def people(view: View) -> None:
     clicked = st.dataframe(
         table,
         hide_index=True,
-        width="content",
         height=430,
         placeholder="",
         column_config={name: st.column_config.Column(width=px) for name, px in _WIDTHS.items()},
@@ -78,7 +77,9 @@ def _narrowed(view: View) -> tuple[pd.DataFrame, bool]:
     if practice := view.loaded.practice:
         names = {number: patient.name for number, patient in practice.patients.items()}
         table["name"] = table["patient"].map(names)
-    shown = st.multiselect("Class", titles, placeholder="Any", **kept(view.loaded, "listed"))
+    shown = st.multiselect(
+        "Class", titles, placeholder="Any", width=420, **kept(view.loaded, "listed")
+    )
     only_overdue = False
     if table["date"].notna().any():
         interval = st.selectbox(

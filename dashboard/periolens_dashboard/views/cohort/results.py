@@ -52,9 +52,9 @@ def paper_tables(view: View) -> None:
 def heatmaps(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         ppc = _ask_class(view)
-        shown = _switch(view, "Show", ("Observed and model", "Their difference", "Tooth classes"))
+        shown = _switch(view, "Show", ("Observed and model", "Their difference", "TPC by tooth"))
     numbering = state.numbering()
-    if shown == "Tooth classes":
+    if shown == "TPC by tooth":
         figure = figures.tooth_classes_figure(view.group, ppc, numbering)
     else:
         difference = shown == "Their difference"
@@ -79,11 +79,11 @@ def two_groups(view: View) -> None:
         first = names.index("sex") if "sex" in names else 0
         name = st.selectbox("Compare by", names, first, width=240, **kept(view.loaded, "by"))
         sides = _ask_sides(view, covariates[name])
+    view.loaded.compared = sides
     if sides is None:
         st.info("Choose who is in each group.")
         return
     pair = compare_groups(view.group, *sides)
-    view.loaded.compared = sides
     show_tables(pair.table)
     show_figure(figures.two_groups_figure(pair, state.numbering()), "two-groups")
 

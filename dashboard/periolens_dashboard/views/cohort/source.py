@@ -16,17 +16,28 @@ from periolens.cohort.covariates import Condition
 from periolens.cohort.example import example_cohort
 from periolens.cohort.study import Study
 from periolens.exam import Exams
+from periolens.formats.tooth_table import to_tooth_table
+from periolens.formats.write import table_bytes
 from periolens.profiles.published import Cohort
+from periolens.profiles.simulate import simulate
 from periolens.progress import Progress
 from periolens_dashboard import state
+from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
-from periolens_dashboard.ui.uploads import upload_exams
+from periolens_dashboard.ui.uploads import unread_columns, upload_exams
 
 if TYPE_CHECKING:
     from periolens.cohort.practice import Practice
 
 SIMULATED, FILES, RECORDS = "Simulated", "Your files", "Patient records"
 _UPLOAD, _HERE = "cohort-files", "cohort:here"
+_NEEDED = (
+    "- **Your own table**, with a row for each tooth, site or person, as CSV, Excel, Parquet, "
+    "SPSS, Stata or SAS. You are asked what its columns mean. Columns such as age or clinic can "
+    "be filtered and tabled.\n"
+    "- **NHANES:** a cycle's OHXPER, OHXDEN and DEMO, with SMQ and DIQ for smoking and diabetes.\n"
+    "- **Open Dental:** its tables, or the JSON from its API."
+)
 
 
 @dataclass(eq=False)
@@ -115,9 +126,8 @@ def _uploaded() -> Loaded | None:
     """The uploader empties when the page is left, as for a person's chart; the cohort stays."""
     had_files = st.session_state.get("cohort:had-files") and _UPLOAD in st.session_state
     earlier = _kept(FILES)
-    n_notes = len(earlier.exams.notices) if earlier else 0
-    title = "Files" + f": **{counted(n_notes, 'note')} on how they were read**" * bool(n_notes)
-    with st.expander(title, expanded=earlier is None):
+    is_open = earlier is None or unread_columns(_UPLOAD) > 0
+    with st.expander(_files_title(earlier), expanded=is_open):
         exams = upload_exams("Exams, or the tables of NHANES or Open Dental", _UPLOAD)
         has_files = st.session_state["cohort:had-files"] = bool(st.session_state.get(_UPLOAD))
         if exams is not None:
@@ -130,7 +140,22 @@ def _uploaded() -> Loaded | None:
             for notice in earlier.exams.notices:
                 st.caption(plain(notice))
             st.button("Close the files read earlier", on_click=_forget, args=(FILES,))
+        elif not has_files:
+            st.markdown(_NEEDED)
+            download("Download an example table", _example_file, "simulated.csv", key="layout")
     return earlier
+
+
+def _files_title(loaded: Loaded | None) -> str:
+    if loaded and (n_unread := unread_columns(_UPLOAD)):
+        return f"Files: **{counted(n_unread, 'column')} not matched**"
+    if loaded and (n_notes := len(loaded.exams.notices)):
+        return f"Files: **{counted(n_notes, 'note')} on how they were read**"
+    return "Files"
+
+
+def _example_file() -> bytes:
+    return table_bytes(to_tooth_table(simulate(20)), ".csv")
 
 
 def _from_records() -> Loaded | None:

@@ -22,15 +22,19 @@ from periolens_dashboard.ui.table_source import Source, ask_source
 from periolens_dashboard.views.compare.results import show_results
 
 _EXAMPLE = simulate_caries_risk()
+_NEEDED = (
+    "Add a table that has a row for each person or tooth, with a yes-or-no outcome and what was "
+    "known before it."
+)
 
 
 def show() -> None:
-    st.title("Compare predictors")
+    st.title("Compare predictors", anchor=False)
     st.markdown("Which method best picks out who will get the disease, and is its lead real?")
     left, right = st.columns([1, 3], gap="medium")
     with left:
         if (source := ask_source("compare", "A row a person or a tooth", _EXAMPLE)) is None:
-            right.info("Add a file to begin, or choose the example.")
+            right.info(_NEEDED)
             return
         if not (outcomes := likely_outcomes(source.table)):
             right.error("No column has just two values. The outcome must be yes or no, or 1 or 0.")

@@ -22,6 +22,7 @@ from periolens.regression.comparison.methods import METHODS, PAPER_METHODS
 from periolens.regression.comparison.pitfalls import Check, checks, verdict
 from periolens.regression.comparison.validation import Validation
 from periolens.stats.metrics import calibration_bins
+from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
@@ -30,6 +31,7 @@ from periolens_dashboard.ui.uploads import upload_table
 from periolens_dashboard.ui.widgets import show_by_itself, show_open_tab
 
 _TITLES = {name: method.title for name, method in METHODS.items()}
+_BOXPLOTS_A_ROW = 4
 _SIMULATED = "**Simulated** from Gansky's two odds ratios; the Rochester data are not public. "
 
 
@@ -78,9 +80,13 @@ def _scores(validation: Validation, comparison: Comparison) -> None:
 
 
 def _pitfalls(found: list[Check]) -> None:
-    for check in found:
-        box = st.success if check.passed else st.warning
-        box(f"**{check.heading}.** {plain(check.message)}")
+    cards.add_style()
+    cards.show(
+        *(
+            cards.words(check.message, "" if check.passed else "doubt", first=f"{check.heading}.")
+            for check in sorted(found, key=lambda check: check.passed)
+        )
+    )
 
 
 def _ask_methods(validation: Validation, key: str) -> list[str]:
@@ -116,9 +122,7 @@ def _curves(validation: Validation, key: str = "own") -> None:
     with right:
         name = _ask_method("Calibration of", validation, f"compare:calibration:{key}")
         bins = calibration_bins(validation.y, validation.risks[name])
-        figure = calibration_figure({_TITLES[name]: bins}, colour_of(name)).update_layout(
-            height=270
-        )
+        figure = calibration_figure({_TITLES[name]: bins}, colour_of(name), height=270)
         show_figure(figure, f"calibration-{key}")
 
 
@@ -146,11 +150,11 @@ def _fifths(comparison: Comparison) -> None:
     with left:
         name = _ask_method("Risk predicted by", comparison.recommended, "compare:fifths")
     risk = comparison.training.risks[name]
-    shown = right.multiselect("Predictors shown", numbers, numbers[:3], wrap=True)
-    columns = st.columns(3)
-    for i, name in enumerate(shown):
-        with columns[i % 3]:
-            show_figure(fifths_figure(by_fifth_of_risk(study, risk, name), name), f"fifths-{i + 1}")
+    shown = right.multiselect("Predictors shown", numbers, numbers[:_BOXPLOTS_A_ROW], wrap=True)
+    for row, first in enumerate(range(0, len(shown), _BOXPLOTS_A_ROW), 1):
+        names = shown[first : first + _BOXPLOTS_A_ROW]
+        figure = fifths_figure({name: by_fifth_of_risk(study, risk, name) for name in names})
+        show_figure(figure, f"fifths-{row}")
     st.caption("Where the boxes climb or fall across the fifths, the risk follows that predictor.")
 
 

@@ -10,11 +10,16 @@ from periolens.regression.counts.families import FAMILIES
 from periolens.regression.counts.questions import QUESTIONS, model_for
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.ui.table_source import ask_source
+from periolens_dashboard.ui.widgets import kept
 from periolens_dashboard.views.counts.results import show_results
 from periolens_dashboard.views.counts.setup import ask_settings, upload_nhanes
 from periolens_dashboard.views.counts.work import latest
 
 _EXAMPLE = simulate_diet_study()
+_NEEDED = (
+    "Add a table that has a row for each person, with a count such as dmft and the columns to "
+    "compare it by. From NHANES, dmft and DMFT are counted for you."
+)
 _HINTS = [
     "The overall mean: surveys, risk factors and trials",
     "Prevalence or incidence",
@@ -23,13 +28,14 @@ _HINTS = [
 
 
 def show() -> None:
-    st.title("Caries counts")
+    st.title("Caries counts", anchor=False)
     question = st.radio(
         "What do you want to know?",
         list(QUESTIONS),
         format_func=QUESTIONS.__getitem__,
         captions=_HINTS,
         horizontal=True,
+        **kept("counts:question"),
     )
     left, right = st.columns([1, 3], gap="medium")
     with left:
@@ -40,7 +46,7 @@ def show() -> None:
         )
         source = ask_source("counts", "A row a person", _EXAMPLE, {"NHANES": upload_nhanes})
         if source is None:
-            right.info("Add a file to begin, or choose the example.")
+            right.info(_NEEDED)
             return
         advised = FAMILIES[model_for(question, prespecified_trial=is_trial)]
         settings = ask_settings(source, advised)

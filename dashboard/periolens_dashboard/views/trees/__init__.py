@@ -4,6 +4,7 @@ from functools import cache, partial
 
 import streamlit as st
 
+from periolens.assessment.wording import listed
 from periolens.formats.variables import with_event
 from periolens.prognosis.simulation import example_follow_up
 from periolens.trees.follow_up import Columns
@@ -35,8 +36,8 @@ def show() -> None:
     with results:
         if source.is_example:
             st.caption("**Simulated** patients, whose teeth are lost as the published tree says.")
-        if columns is None:
-            st.info("Choose the columns for the loss and the patient, and the number of years.")
+        if isinstance(columns, list):
+            st.info(f"Choose {listed(columns)}.")
             return
         table = with_event(source.table, columns.outcome, event)
         source = Source(table, source.key + (event or ""), source.is_example)
@@ -47,7 +48,8 @@ def show() -> None:
         show_open_tab(parts, "trees:tab")
 
 
-def _ask_columns(source: Source, outcome: str | None) -> Columns | None:
+def _ask_columns(source: Source, outcome: str | None) -> Columns | list[str]:
+    """The columns, or what is still to be chosen."""
     patient = source.ask_column("Patient", "patient", "patient_id", "id")
     follow_up = source.ask_column(
         "Years followed", "years", "follow_up", "follow_up_years", none="The same for all teeth"
@@ -57,5 +59,10 @@ def _ask_columns(source: Source, outcome: str | None) -> Columns | None:
         "Risk within how many years", 0.1, 100.0, start, 1.0, "%g", **source.kept("horizon")
     )
     if outcome is None or patient is None or horizon is None:
-        return None
+        asked = {
+            "the column for the loss": outcome,
+            "the column for the patient": patient,
+            "the number of years": horizon,
+        }
+        return [name for name, answer in asked.items() if answer is None]
     return Columns(outcome, patient, follow_up, horizon)
