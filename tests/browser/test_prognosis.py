@@ -48,7 +48,7 @@ def test_a_clinic_validates_fits_and_takes_its_tree_to_the_chair(server, page, t
 
     page.get_by_text("My table").click()
     page.locator("input[type=file]").first.set_input_files(FOLLOW_UP)
-    expect(page.get_by_text("and the number of years")).to_be_visible()
+    expect(page.get_by_text("Choose the number of years")).to_be_visible()
     enter(page, "Risk within how many years", "8")
     page.get_by_role("combobox", name="Baseline findings to try").fill("bone_loss")
     page.get_by_role("option", name="bone_loss", exact=True).click()
