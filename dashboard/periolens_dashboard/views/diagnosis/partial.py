@@ -21,7 +21,7 @@ from periolens_dashboard.chart.widget import show_chart
 from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.cards import beside, card, lead, table, words
 from periolens_dashboard.ui.class_bars import class_bars
-from periolens_dashboard.ui.messages import plain
+from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.ui.text_table import or_dash
 from periolens_dashboard.views.diagnosis.shared import kept
 
@@ -46,6 +46,8 @@ _TOO_SURE = (
 )
 
 
+@st.fragment
+@input_errors_shown()
 def show() -> None:
     exam, model = _exam(), state.models()[0]
     numbering = state.numbering()

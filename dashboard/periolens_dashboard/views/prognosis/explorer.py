@@ -8,10 +8,13 @@ from periolens.figures.tree import tree_figure
 from periolens.trees.predictors import Predictor
 from periolens.trees.tree import Tree
 from periolens_dashboard.ui import cards
+from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.prognosis.verdict import show_verdict
 
 
+@st.fragment
+@input_errors_shown()
 def show_explorer(tree: Tree) -> None:
     cards.add_style()
     inputs, drawing = st.columns([1, 3], gap="medium")

@@ -101,18 +101,15 @@ def _show_headline(found: Prognosis, baseline: Exams, later: Exams | None) -> No
 def _show_arches(found: Prognosis, exam: Exams) -> int:
     key = f"prognosis_tooth:{state.open_chart().editor.token}"
     tooth: int = st.session_state.get(key, int(np.nan_to_num(found.lowest[0], nan=-1).argmax()))
-    clicked = show_chart(
+    show_chart(
         exam,
         key="prognosis",
         badges={each: _badge(found, each) for each in np.flatnonzero(found.covered[0]).tolist()},
         badge_label="Risk",
         teeth=[tooth],
         rows=[],
-        clickable=True,
+        on_click=lambda clicked: st.session_state.update({key: clicked}),
     )
-    if clicked not in (None, tooth):
-        st.session_state[key] = clicked
-        st.rerun()
     return tooth
 
 
