@@ -69,6 +69,8 @@ def test_every_tab_of_the_simulated_cohort_and_its_downloads(server, page):
     open_tab(page, "Tooth classes", "Tooth classes within each class of people")
     open_tab(page, "Two groups", "(sex: female) minus (sex: male)")
     open_tab(page, "Robustness", "Without gingival index")
+    page.get_by_role("radio", name="Teeth (TPC)").click()
+    see(page, "Dropping 1 index: tooth classes")
     open_tab(page, "Over time", "Pairs of consecutive exams: 400")
     open_tab(page, "People", "overdue")
     page.get_by_role("button", name="Download").first.click()

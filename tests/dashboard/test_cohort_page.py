@@ -44,6 +44,17 @@ def test_a_filter_does_not_score_10_000_people_again(monkeypatch):
     assert calls == [10_000]
 
 
+def test_a_column_that_was_not_matched_stays_in_view(monkeypatch):
+    app = opened(monkeypatch, simulate(20))
+    app.segmented_control[0].set_value("Your files").run()
+    rows = "".join(f"{tooth},2,5\n" for tooth in range(1, 33))
+    file = "exams.csv", f"tooth,cal_mb,PPD_MB\n{rows}".encode(), "text/csv"
+    labelled(app.file_uploader, "Exams, or the tables of NHANES or Open Dental").upload(*file).run()
+    assert labelled(app.expander, "Files: **1 column not matched**").proto.expanded
+    labelled(app.button, "Use the 1 suggested column name").click().run()
+    assert not app.expander[0].proto.expanded
+
+
 def test_a_classroom_offers_no_records(monkeypatch):
     monkeypatch.setenv("PERIOLENS_CLASSROOM", "1")
     app = opened(monkeypatch, simulate(20))

@@ -12,8 +12,10 @@ import streamlit as st
 
 from periolens.figures.style import INK, finished
 
-# A saved image keeps the figure's own dark ink on white.
-_PAGE_COLOURS = f"""<style>
+# A saved image keeps the figure's own dark ink on white. Streamlit and Plotly measure a fractional
+# width differently, which would count as a change.
+_STYLE = f"""<style>
+[data-testid="stFullScreenFrame"]:has(> .stPlotlyChart) {{ max-width: round(down, 100%, 1px) }}
 .stPlotlyChart .main-svg {{ background: none !important }}
 .stPlotlyChart .bglayer .bg {{ fill: none !important }}
 .stPlotlyChart text[style*="fill: {INK}"] {{ fill: currentColor !important }}
@@ -39,5 +41,5 @@ def show_figure(figure: go.Figure, name: str, *, image_format: str = "png") -> N
         "modeBarButtons": [["toImage"]],
         "toImageButtonOptions": {"format": image_format, "filename": name, "scale": 2},
     }
-    st.html(_PAGE_COLOURS)
+    st.html(_STYLE)
     st.plotly_chart(_Finished(figure), key=f"figure:{name}", config=config, theme=None)

@@ -87,6 +87,6 @@ def tooth_item_heatmap(model: ToothModel, colours: Colours = "safe") -> go.Figur
         height=500,
         margin={"l": room_for(titles) + 12, "r": 10, "t": 56, "b": 32},
         xaxis={"side": "top", "fixedrange": True, "tickangle": 0},
-        yaxis={"autorange": "reversed", "fixedrange": True},
+        yaxis={"autorange": "reversed", "fixedrange": True, "automargin": True},
         annotations=[footnote(footer, 6)],
     )

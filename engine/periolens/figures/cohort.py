@@ -87,11 +87,11 @@ def mix_figure(group: Group) -> go.Figure:
     return new_figure(
         traces,
         height=130 + 34 * len(people),
-        margin={"l": room_for(people) + 14, "r": 24, "t": 42, "b": 58},
+        margin={"l": room_for(people) + 14, "r": 28, "t": 42, "b": 58},
         barmode="stack",
         legend={"orientation": "h", "yanchor": "bottom", "y": 1, "traceorder": "normal"},
         xaxis={"tickformat": ".0%", "range": [0, 1], **_source(group, model)},
-        yaxis={"autorange": "reversed", "fixedrange": True},
+        yaxis={"autorange": "reversed", "fixedrange": True, "automargin": True},
     )
 
 

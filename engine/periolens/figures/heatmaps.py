@@ -70,7 +70,7 @@ def arch_heatmap(
             "tickvals": tops + 0.5,
             "ticktext": titles,
             "range": [tops[-1] + 1.5, -0.5],
-            **{"showgrid": False, "zeroline": False, "fixedrange": True},
+            **{"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True},
         },
         shapes=[_MIDLINE],
         annotations=[footnote(said, 24)],

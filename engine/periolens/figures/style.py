@@ -8,6 +8,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from periolens.figures.colours import GREY, TEAL
+
 INK = "rgb(49, 51, 63)"
 _FAINT = "rgba(128, 132, 149, 0.25)"
 _FONT = '"Source Sans", system-ui, sans-serif'
@@ -17,7 +19,12 @@ _LOOK = {
     "plot_bgcolor": "white",
     "title": {"x": 0, "xanchor": "left", "pad": {"l": 4}, "font": {"size": 15, "weight": 600}},
     "legend": {"bgcolor": "rgba(0, 0, 0, 0)"},
-    "hoverlabel": {"bgcolor": "white", "bordercolor": "#98A1AA", "font": {"color": "#1C2024"}},
+    "hoverlabel": {
+        "bgcolor": "white",
+        "bordercolor": GREY,
+        "font": {"family": _FONT, "color": "#1C2024"},  # Not INK, which a dark page turns light.
+    },
+    "modebar": {"bgcolor": "rgba(0, 0, 0, 0)", "color": GREY, "activecolor": TEAL},
     "margin": {"pad": 4},
 }
 _AXIS = {
@@ -48,7 +55,7 @@ def new_figure(traces: list[Any], *, height: int = 360, **layout: Any) -> go.Fig
     has_legend = layout.get("showlegend", len(traces) > 1) and "legend" not in layout
     margin = {
         "l": _room(y, room_for(y.get("ticktext", ["100%"]))),
-        "r": 20,
+        "r": 28,
         "t": 50 if "title" in layout else 42 if has_legend else 25,
         "b": _room(x, 16),
     }

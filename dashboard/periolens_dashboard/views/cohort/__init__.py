@@ -62,6 +62,7 @@ def show() -> None:
 
 @st.fragment
 def _show_tabs(view: View) -> None:
+    """A click in here reruns only this; a tab that changes more must call `st.rerun`."""
     # Tabs forget which was open when the page is left, as for a person's chart.
     if "cohort:tab" not in st.session_state:
         st.session_state["cohort:first-tab"] = st.session_state.get("cohort:last-tab")

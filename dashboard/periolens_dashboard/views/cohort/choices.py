@@ -9,12 +9,13 @@ import streamlit as st
 from periolens.cohort import paper
 from periolens.cohort.covariates import NOT_RECORDED, Condition, Covariate
 from periolens.cohort.group import NHANES_SAMPLING, Group, Sampling, Visits
-from periolens.cohort.study import Study
+from periolens.cohort.study import Kind, Study
 from periolens.exam.exams import IDENTITY
 from periolens.profiles.published import Cohort
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.views.cohort.source import Loaded
 
+_KINDS: dict[Kind, str] = {"PPC": "People (PPC)", "TPC": "Teeth (TPC)"}
 _VISITS: dict[Visits, str] = {
     "latest": "The latest",
     "first": "The first",
@@ -34,6 +35,18 @@ class View:
 def kept(loaded: Loaded, name: str) -> dict[str, Any]:
     """A widget's arguments for a value that outlives its tab and the page, but not the files."""
     return {"key": f"cohort:{loaded.key}:{name}", "persist_state": "session"}
+
+
+def ask_kind(loaded: Loaded, name: str) -> Kind:
+    kind: Kind = st.segmented_control(
+        "Classes of",
+        list(_KINDS),
+        default="PPC",
+        required=True,
+        format_func=_KINDS.__getitem__,
+        **kept(loaded, name),
+    )
+    return kind
 
 
 def ask_filters(loaded: Loaded, study: Study) -> list[Condition]:

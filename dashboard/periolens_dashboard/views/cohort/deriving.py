@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from periolens.cohort import derive
-from periolens.cohort.derive import Derived, Kind
+from periolens.cohort.derive import Derived
 from periolens.figures.class_profiles import tooth_item_heatmap
 from periolens.figures.cohort import derived_figure
 from periolens.profiles.items import INDEX_LABELS
@@ -16,10 +16,9 @@ from periolens_dashboard.ui.jobs import job_result, start_job
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.model_picker import use_model
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.cohort.choices import View, kept
+from periolens_dashboard.views.cohort.choices import View, ask_kind, kept
 from periolens_dashboard.views.cohort.results import show_tables
 
-_KINDS: dict[Kind, str] = {"PPC": "People (PPC)", "TPC": "Teeth (TPC)"}
 _STARTS = ("The shipped model", "Afresh")
 _JOB = "cohort-classes"
 
@@ -54,14 +53,7 @@ def own_classes(view: View) -> None:
 
 def _ask_fit(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        kind = st.segmented_control(
-            "Classes of",
-            list(_KINDS),
-            default="PPC",
-            required=True,
-            format_func=_KINDS.__getitem__,
-            **kept(view.loaded, "kind"),
-        )
+        kind = ask_kind(view.loaded, "derived-kind")
         keys = kept(view.loaded, "start")
         start = st.segmented_control(
             "Start from", _STARTS, default=_STARTS[0], required=True, **keys

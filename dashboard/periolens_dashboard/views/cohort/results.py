@@ -13,7 +13,7 @@ from periolens.figures import cohort as figures
 from periolens.report.cohort_table import table_html
 from periolens_dashboard import state
 from periolens_dashboard.ui.plots import show_figure
-from periolens_dashboard.views.cohort.choices import View, kept
+from periolens_dashboard.views.cohort.choices import View, ask_kind, kept
 
 _TABLES = ("1 People", "2 Findings", "3 CDC/AAP and stage", "4 Posteriors")
 
@@ -89,10 +89,16 @@ def two_groups(view: View) -> None:
 
 
 def robustness_study(view: View) -> None:
-    drops = {f"Drop {n}": n for n in robustness.possible_drops(view.group)}
-    chosen = _switch(view, "What if less had been recorded?", (*drops, "Part of the mouth"))
+    with st.container(horizontal=True, gap="medium"):
+        kind = ask_kind(view.loaded, "robust-kind")
+        drops = {f"Drop {n}": n for n in robustness.possible_drops(view.group, kind)}
+        options = (*drops, *["Part of the mouth"] * (kind == "PPC"))
+        if not options:
+            st.info("These teeth have no index to spare, so there is none to drop.")
+            return
+        chosen = _switch(view, "What if less had been recorded?", options)
     if chosen in drops:
-        show_tables(robustness.dropping_table(view.group, drops[chosen]))
+        show_tables(robustness.dropping_table(view.group, drops[chosen], kind))
     else:
         show_tables(robustness.partial_mouth_table(view.group))
 
@@ -105,7 +111,7 @@ def over_time(view: View) -> None:
 
 
 def _switch(view: View, label: str, options: tuple[str, ...]) -> str:
-    keys = kept(view.loaded, label)
+    keys = kept(view.loaded, f"{label}:{options}")
     return str(st.segmented_control(label, options, default=options[0], required=True, **keys))
 
 

@@ -9,7 +9,7 @@ from periolens.formats.variables import with_event
 from periolens.prognosis.simulation import example_follow_up
 from periolens.trees.follow_up import Columns
 from periolens_dashboard.ui.table_source import Source, ask_source
-from periolens_dashboard.ui.widgets import show_open_tab
+from periolens_dashboard.ui.widgets import show_by_itself, show_open_tab
 from periolens_dashboard.views.trees.fitting import ask_and_fit
 from periolens_dashboard.views.trees.validating import show_validation
 
@@ -45,7 +45,7 @@ def show() -> None:
             "Fit your own": partial(ask_and_fit, source, columns),
             "Validate a tree": partial(show_validation, source, columns),
         }
-        show_open_tab(parts, "trees:tab")
+        show_by_itself(partial(show_open_tab, parts, "trees:tab"))
 
 
 def _ask_columns(source: Source, outcome: str | None) -> Columns | list[str]:
