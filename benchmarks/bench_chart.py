@@ -23,7 +23,8 @@ addEventListener("keydown", ({ timeStamp }) => {
   window.lastInput = timeStamp;
   requestAnimationFrame(() => setTimeout(() => paints.push(performance.now() - timeStamp)));
 }, true);
-addEventListener("click", ({ timeStamp }) => (window.lastInput = timeStamp), true);
+// A tab switches as the button goes down.
+addEventListener("pointerdown", ({ timeStamp }) => (window.lastInput = timeStamp), true);
 """
 AWAIT_TEXT = """text => {
   window.shown = new Promise((done) => {

@@ -1,31 +1,26 @@
-"""A click on each page, in a real browser beside an empty Streamlit app."""
+"""Clicks on each page, in a real browser beside an empty Streamlit app."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
 from benchmarks.bench_chart import TIME_PAINTS, empty_rerun_s
 from benchmarks.timing import Comparison
 from tests.browser.charting import button, open_chart
 from tests.browser.harness import Server, chromium, new_page, settle
 
-# Each page's two controls are clicked in turn.
+# On each page, these are clicked in order, several times over. A number is a tooth on the chart.
 CLICKS = {
-    "summary": ("Why this class", "Summary"),
-    "prognosis": ("Explore the tree", "This patient"),
-    "diagnosis": ("Half mouth", "CPI teeth"),
-    "classes": ("One class", "One index"),
-    "lesson": ("Next step", "Back"),
-    "budget": ("Count the teeth (2)", "New mouth"),
-    "sandbox": ("Type on the chart", "Type on the chart"),
-    "lecturer": ("Results", "Make a set"),
-    "cohort": ("Tables", "Class shares"),
-    "trees": ("Groups", "Tree"),
-    "counts": ("Does it fit?", "Four effects"),
+    "lesson": (3, 4, "Next step", "Back"),
+    "practice": ("PPC-A Health", "Certain", "Next case"),
+    "budget": (22, "Count the teeth (2)", "New mouth"),
+    "sandbox": (8, "Type on the chart", "Reset"),
+    "lecturer": ("Clear", "Mixed", "Results", "Make a set"),
 }
+ROUNDS = 4
 # The answer is there at the last change of the page's content before it falls still.
 AWAIT_STILL = """main => {
   window.shown = new Promise((done) => {
@@ -33,38 +28,55 @@ AWAIT_STILL = """main => {
     const observer = new MutationObserver(() => {
       const took = performance.now() - lastInput;
       clearTimeout(timer);
-      timer = setTimeout(() => (observer.disconnect(), done(took)), 600);
+      timer = setTimeout(() => (observer.disconnect(), done(took)), 500);
     });
-    observer.observe(main, { subtree: true, childList: true, characterData: true });
+    const changes = { subtree: true, childList: true, characterData: true };
+    const widgets = [...main.querySelectorAll(".stBidiComponent *")].map((each) => each.shadowRoot);
+    for (const root of [main, ...widgets.filter(Boolean)]) {
+      observer.observe(root, { ...changes, attributeFilter: ["aria-selected", "aria-checked", "disabled"] });
+    }
   });
 }"""
 
 
-def click_s(page: Page, controls: tuple[str, str]) -> float:
-    """The slower control's median, after a first round that loads the page's libraries."""
-    times: list[list[float]] = [[], []]
-    for turn in range(6):
-        page.get_by_test_id("stMainBlockContainer").evaluate(AWAIT_STILL)
-        page.get_by_text(controls[turn % 2], exact=True).locator("visible=true").first.click()
-        times[turn % 2].append(page.evaluate("shown") / 1000)
-        settle(page)
-    return max(median(each[1:]) for each in times)
+def control(page: Page, name: str | int) -> Locator:
+    if isinstance(name, int):
+        return page.locator(f'.numbers [data-tooth="{name}"]').first
+    return page.get_by_text(name, exact=True).filter(visible=True).first
+
+
+def click_s(page: Page, name: str | int) -> float:
+    page.get_by_test_id("stMainBlockContainer").evaluate(AWAIT_STILL)
+    control(page, name).click()
+    took = page.evaluate("shown") / 1000
+    settle(page)
+    return took
+
+
+def page_clicks(page: Page, path: str, empty_s: float) -> Comparison:
+    """The slowest control's median, after a first round that loads the page's libraries."""
+    names = CLICKS[path]
+    rounds = [[click_s(page, name) for name in names] for _ in range(ROUNDS)]
+    times = [median(each) for each in zip(*rounds[1:], strict=True)]
+    labels = [name if isinstance(name, str) else "A tooth" for name in names]
+    remark = ", ".join(f"{label} {1000 * s:.0f}" for label, s in zip(labels, times, strict=True))
+    return Comparison(
+        f"Slowest click on /{path}", max(times), "An empty rerun", empty_s, 1 / 3, remark
+    )
 
 
 def comparisons() -> Iterator[Comparison]:
     with TemporaryDirectory() as name, chromium() as browser:
-        folder = Path(name)
         page = new_page(browser)
         page.add_init_script(TIME_PAINTS)
-        empty = empty_rerun_s(page, folder)
-        with Server(folder) as server:
+        empty_s = empty_rerun_s(page, Path(name))
+        with Server(name) as server:
             open_chart(page, server)
             button(page, "PPC-E Posterior Disease").click()
             page.get_by_test_id("ppc-name").get_by_text("Posterior Disease").wait_for()
-            for path, controls in CLICKS.items():
+            for path in CLICKS:
                 settle(page)
                 page.goto(f"{server.url}/{path}")
                 settle(page)
                 page.wait_for_timeout(1000)  # A fresh load runs again, to bring back the chart.
-                ours = click_s(page, controls)
-                yield Comparison(f"A click on /{path}", ours, "An empty rerun", empty, 1 / 3)
+                yield page_clicks(page, path, empty_s)

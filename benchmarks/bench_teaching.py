@@ -15,19 +15,17 @@ from periolens.teaching.sets import Recipe, simulated_set
 from tests.browser.charting import button
 from tests.browser.harness import Server, chromium, new_page, settle
 
-# The case has appeared once the chart's depths are new and the question is there again.
-AWAIT_CASE = """chart => {
-  const depths = () => [...chart.querySelectorAll(".pd_mm")].map((row) => row.textContent).join();
+# The case has appeared once new depths and the question have been painted.
+AWAIT_CASE = """quiz => {
+  const depths = () => [...quiz.querySelectorAll(".pd_mm")].map((row) => row.textContent).join();
   const before = depths();
   window.shown = new Promise((done) => {
     const observer = new MutationObserver(() => {
-      if (depths() === before || !document.body.textContent.includes("How sure")) return;
+      if (depths() === before || !quiz.textContent.includes("How sure")) return;
       observer.disconnect();
-      done(performance.now() - lastInput);
+      requestAnimationFrame(() => setTimeout(() => done(performance.now() - lastInput)));
     });
-    for (const node of [chart, document.body]) {
-      observer.observe(node, { subtree: true, childList: true, characterData: true });
-    }
+    observer.observe(quiz, { subtree: true, childList: true, characterData: true });
   });
 }"""
 
@@ -38,9 +36,9 @@ def next_case_s(page: Page, url: str) -> float:
     for _ in range(TURNS):
         page.get_by_text("PPC-A Health", exact=True).click()
         button(page, "Certain").click()
-        expect(page.locator(".numbers .lit").first).to_be_visible()
+        expect(button(page, "Next case")).to_be_visible()
         settle(page)
-        page.locator(".chart").evaluate(AWAIT_CASE)
+        page.locator(".quiz").evaluate(AWAIT_CASE)
         button(page, "Next case").click()
         times.append(page.evaluate("shown") / 1000)
         settle(page)

@@ -15,13 +15,10 @@ from periolens_dashboard.chart.widget import Badge, edited, show_chart
 start = Exams.build([1] * 32, pd_mm=3)
 opened = st.session_state.setdefault("opened", set())
 with st.container(key="quiz"):
-    clicked = show_chart(
-        start, key="quiz", hidden=set(range(32)) - opened, clickable=True,
+    show_chart(
+        start, key="quiz", hidden=set(range(32)) - opened, on_click=opened.add,
         badges={2: Badge("<b>")}, teeth=[2], sites=[(2, 0)],
     )
-if clicked is not None:
-    opened.add(clicked)
-    st.rerun()
 exam = edited(start, key="own")
 with st.container(key="own"):
     show_chart(exam, key="own", editable=True)

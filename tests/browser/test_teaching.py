@@ -50,7 +50,7 @@ def upload(page, **files):
     payloads = [
         {"name": f"{n}.json", "mimeType": "application/json", "buffer": b} for n, b in files.items()
     ]
-    page.locator("input[type=file]").set_input_files(payloads)
+    page.locator("input[type=file][accept*=json]").set_input_files(payloads)
 
 
 def test_the_lesson_from_first_step_to_last(school, page):
@@ -223,7 +223,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
 def test_a_set_from_a_file_with_the_answers_held_back(school, page):
     page.goto(f"{school.url}/lecturer")
     click(page, "From a file")
-    page.locator("input[type=file]").set_input_files(CLINIC)
+    page.get_by_role("tabpanel").locator("input[type=file]").set_input_files(CLINIC)
     click(page, "Students see the answer after each case")
     button(page, "Make the set").click()
     see(page, "do not fit in a link")
@@ -272,6 +272,7 @@ def test_the_sandbox_leaves_the_open_chart_alone(school, page):
     expect(name).to_have_text("Severe Disease")
     button(page, "Reset").click()
     expect(name).to_have_text("Health")
+    settle(page)
     click(page, "Type on the chart")
     expect(page.locator(".chart.editable")).to_be_visible()
     cell(page, "pd_mm", 8, "b").click()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, TypedDict, Unpack
 
@@ -59,32 +59,37 @@ class Look(TypedDict, total=False):
     hidden: Collection[int]
     rows: Collection[str] | None
     arch: str | None
-    clickable: bool
 
 
 def show_chart(
     exam: Exams,
     *,
     key: str,
+    on_click: Callable[[int], object] | None = None,
     editable: bool = False,
     extras: Mapping[str, Any] | None = None,
     **look: Unpack[Look],
-) -> int | None:
-    """Draw one exam, and return the tooth that has just been clicked, if one has.
+) -> None:
+    """Draw one exam. `on_click` gets a clicked tooth, before the page is drawn again.
 
     If `editable`, the user may type, and `exam` must come from `edited` under the same key.
     `extras` are what the Chart page adds for a chart that is kept.
     """
-    data = chart_data(exam, look)
+
+    def clicked() -> None:
+        tooth = (st.session_state[_widget_key(key)].get("click") or {}).get("tooth")
+        if on_click and isinstance(tooth, int) and tooth in range(32):
+            on_click(tooth)
+
+    data = chart_data(exam, look, clickable=on_click is not None)
     if editable:
         data |= {"editable": True, "token": st.session_state.get(f"{key}:token")}
     data |= extras or {}
-    result = _chart(key=_widget_key(key), data=data, on_click_change=_pass, on_draft_change=_pass)
-    tooth = (result.get("click") or {}).get("tooth")
-    return tooth if tooth in range(32) else None
+    # Streamlit keeps only those values of a component that have a callback.
+    _chart(key=_widget_key(key), data=data, on_click_change=clicked, on_draft_change=lambda: None)
 
 
-def chart_data(exam: Exams, look: Look) -> dict[str, Any]:
+def chart_data(exam: Exams, look: Look, *, clickable: bool = False) -> dict[str, Any]:
     """What the browser needs to draw a read-only chart."""
     hidden, rows = [int(tooth) for tooth in look.get("hidden", ())], look.get("rows")
     shown = _without(encode(exam), hidden)
@@ -101,7 +106,7 @@ def chart_data(exam: Exams, look: Look) -> dict[str, Any]:
         "hidden": hidden,
         "rows": None if rows is None else list(rows),
         "arch": look.get("arch"),
-        "clickable": look.get("clickable", False),
+        "clickable": clickable,
         "editable": False,
         "numbering": state.numbering(),
     }
@@ -134,7 +139,3 @@ def _digest(content: Any) -> str:
 
 def _widget_key(key: str) -> str:
     return f"chart-{key}"
-
-
-def _pass() -> None:
-    """Streamlit returns only those values of a component that have a callback."""

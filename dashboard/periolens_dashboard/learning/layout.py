@@ -1,7 +1,7 @@
 """A chart with a panel beside it, and the look for the back of a room."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -44,14 +44,9 @@ def enlarge() -> None:
     st.html(_LARGE)
 
 
-def kept(key: str, make: Callable[[], T]) -> T:
+def remembered(key: str, make: Callable[[], T]) -> T:
     """One visitor's own object, made on first use."""
     if key not in st.session_state:
         st.session_state[key] = make()
     value: T = st.session_state[key]
     return value
-
-
-def setting(key: str) -> dict[str, Any]:
-    """Arguments that let a widget keep its value while another page or tab is open."""
-    return {"key": key, "persist_state": "session"}

@@ -24,10 +24,10 @@ from periolens_dashboard.learning.layout import (
     CLASS_ROWS,
     chart_and_panel,
     chart_title,
-    kept,
-    setting,
+    remembered,
 )
 from periolens_dashboard.ui.class_bars import show_class_bars
+from periolens_dashboard.ui.widgets import kept
 
 _BUDGETS = (4, 8, 12)
 
@@ -63,11 +63,11 @@ def show() -> None:
     chart, panel = chart_and_panel(420)
     with panel, st.container(horizontal=True, vertical_alignment="bottom"):
         points = st.segmented_control(
-            "Points to spend", _BUDGETS, default=8, required=True, **setting("budget:points")
+            "Points to spend", _BUDGETS, default=8, required=True, **kept("budget:points")
         )
         slot = f"budget:game:{points}"
         st.button("New mouth", on_click=st.session_state.pop, args=(slot, None))
-    game = kept(slot, lambda: Game(points))
+    game = remembered(slot, lambda: Game(points))
     with chart:
         _show_mouth(game)
     with panel:
@@ -82,18 +82,15 @@ def _show_mouth(game: Game) -> None:
     exam = budget.revealed(game.case.exam, game.taken) if is_open else game.case.exam
     order = {step: n for n, step in enumerate(game.taken, 1) if isinstance(step, int)}
     chart_title("Click a tooth to examine it, for 1 point" if is_open else "The whole chart")
-    clicked = show_chart(
+    show_chart(
         exam,
         key="budget",
         badges={tooth: Badge(str(n)) for tooth, n in order.items()},
         badge_label="Your step",
         hidden=teeth_in(exam.status[0] == Status.UNEXAMINED),
         rows=CLASS_ROWS,
-        clickable=is_open,
+        on_click=game.take if is_open else None,
     )
-    if clicked is not None:
-        game.take(clicked)
-        st.rerun()
 
 
 def _offer_steps(game: Game) -> None:
@@ -126,11 +123,9 @@ def _compare(game: Game) -> None:
             for name, steps in orders.items()
         )
     )
-    tabs = st.tabs(list(orders), key="budget:order", on_change="rerun")
-    for tab, steps in zip(tabs, orders.values(), strict=True):
-        if tab.open:
-            with tab:
-                _show_steps(game, steps)
+    for tab, steps in zip(st.tabs(list(orders)), orders.values(), strict=True):
+        with tab:
+            _show_steps(game, steps)
     st.caption(
         "The best order takes, each time, the step that told most in simulated mouths for its "
         "points. It cannot see the chart either, so you may beat it."

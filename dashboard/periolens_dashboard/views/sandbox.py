@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 
 import streamlit as st
@@ -14,8 +15,9 @@ from periolens.teaching.questions import ANSWERS
 from periolens.teaching.sandbox import REGIONS, Changes, classes_along
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import class_badge, edited, show_chart
-from periolens_dashboard.learning.layout import CLASS_ROWS, chart_and_panel, chart_title, kept
-from periolens_dashboard.ui.class_panel import class_colours, show_class_panel
+from periolens_dashboard.learning.layout import CLASS_ROWS, chart_and_panel, chart_title, remembered
+from periolens_dashboard.ui.cards import class_colours
+from periolens_dashboard.ui.class_panel import show_class_panel
 
 _HYGIENE = {"As charted": None, "None": False, "All teeth": True}
 _PLACES, _DEEPER_MM = range(33), range(7)
@@ -26,7 +28,7 @@ def show() -> None:
     controls = st.container(horizontal=True, gap="medium")
     with controls:
         start, changes, other = _ask()
-    pulled = kept(_key(f"pulled:{start}"), set[int])
+    pulled = remembered(_key(f"pulled:{start}"), set[int])
     changes = replace(changes, pulled=pulled)
     mouths = example(start), example(other)
     chart, panel = chart_and_panel(320)
@@ -44,18 +46,20 @@ def show() -> None:
     with chart:
         typing = "Type findings. Moving a control above starts afresh"
         chart_title(typing if is_typing else "Click a tooth to pull it, or to put it back")
-        clicked = show_chart(
+        show_chart(
             exam,
             key=_key("typed") if is_typing else "sandbox",
             badges={tooth: class_badge(tpc) for tooth, tpc in enumerate(said.tpc) if tpc},
             badge_label="TPC",
             rows=CLASS_ROWS,
-            clickable=not is_typing,
+            on_click=None if is_typing else partial(_pull, exam, pulled),
             editable=is_typing,
         )
-    if clicked is not None and (clicked in pulled or exam.present[0, clicked]):
-        pulled ^= {clicked}
-        st.rerun()
+
+
+def _pull(exam: Exams, pulled: set[int], tooth: int) -> None:
+    if tooth in pulled or exam.present[0, tooth]:
+        pulled ^= {tooth}
 
 
 def _key(name: str) -> str:

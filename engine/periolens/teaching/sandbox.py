@@ -21,11 +21,12 @@ _TURN_OF_TOOTH = np.random.default_rng(0).permutation(32)
 class Changes:
     """`plaque` and `inflamed` are True on every tooth, False on none, or None for as charted.
 
-    `swapped` is how many of the 32 places are taken from the other mouth.
+    `swapped` is how many of the 32 places are taken from the other mouth. It and `deeper_mm` may
+    have a value for each exam.
     """
 
-    swapped: int = 0
-    deeper_mm: int = 0
+    swapped: int | np.ndarray = 0
+    deeper_mm: int | np.ndarray = 0
     region: str = "back teeth"
     plaque: bool | None = None
     inflamed: bool | None = None
@@ -40,14 +41,14 @@ def classes_along(
     changes: Changes, name: str, values: Sequence[int], exam: Exams, other: Exams
 ) -> list[str]:
     """The class at each value of one of the changes; empty text where the mouth has none."""
-    steps: list[dict[str, Any]] = [{name: value} for value in values]
-    mouths = Exams.concat([replace(changes, **step).apply(exam, other) for step in steps])
+    each: dict[str, Any] = {name: np.array(values)}
+    mouths = replace(changes, **each).apply(exam[[0] * len(values)], other)
     return list(named(LETTERS, score(mouths).ppc))
 
 
-def blended(exam: Exams, other: Exams, n_places: int) -> Exams:
+def blended(exam: Exams, other: Exams, n_places: int | np.ndarray) -> Exams:
     """One mouth with some places, tooth or gap, from another. The person stays the first."""
-    return _with_places(exam, other, n_places > _TURN_OF_TOOTH)
+    return _with_places(exam, other, np.greater.outer(n_places, _TURN_OF_TOOTH))
 
 
 def without_teeth(exam: Exams, teeth: Collection[int]) -> Exams:
@@ -55,9 +56,9 @@ def without_teeth(exam: Exams, teeth: Collection[int]) -> Exams:
     return _with_places(exam, toothless, np.isin(np.arange(32), list(teeth)))
 
 
-def deepened(exams: Exams, by_mm: int, teeth: np.ndarray) -> Exams:
+def deepened(exams: Exams, by_mm: int | np.ndarray, teeth: np.ndarray) -> Exams:
     """Deeper between the marked teeth. The margin stays, so attachment is lost by as much."""
-    added = by_mm * np.outer(teeth, np.isin(np.arange(6), INTERPROXIMAL))
+    added = np.multiply.outer(by_mm, np.outer(teeth, np.isin(np.arange(6), INTERPROXIMAL)))
     return exams.with_findings(pd_mm=np.minimum(exams.pd_mm + added, FINDINGS["pd_mm"].highest))
 
 
@@ -76,7 +77,7 @@ def with_hygiene(exams: Exams, plaque: bool | None, inflamed: bool | None) -> Ex
 def _with_places(exam: Exams, other: Exams, taken: np.ndarray) -> Exams:
     findings: dict[str, Any] = {
         name: np.where(
-            taken[:, None] if finding.parts else taken, getattr(other, name), getattr(exam, name)
+            taken[..., None] if finding.parts else taken, getattr(other, name), getattr(exam, name)
         )
         for name, finding in FINDINGS.items()
     }

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from periolens_dashboard.learning.layout import kept
+from periolens_dashboard.learning.layout import remembered
 from periolens_dashboard.views.lecturer import key, making, presenting, results
 from periolens_dashboard.views.lecturer.desk import Desk
 
@@ -10,12 +10,11 @@ _TABS = {"Make a set": making.show, "Cases and key": key.show, "Results": result
 
 
 def show() -> None:
-    desk = kept("lecturer:desk", Desk)
+    desk = remembered("lecturer:desk", Desk)
     if desk.is_presenting and desk.open is not None:
         presenting.show(desk, desk.open)
         return
-    tabs = st.tabs(list(_TABS), key="lecturer:tab", on_change="rerun")
-    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
-        if tab.open:
-            with tab:
-                show_tab(desk)
+    # All are drawn, in the order in which they change the desk, and switch without a rerun.
+    for tab, show_tab in zip(st.tabs(list(_TABS), key="lecturer:tab"), _TABS.values(), strict=True):
+        with tab:
+            show_tab(desk)

@@ -57,3 +57,8 @@ class Desk:
 def case_arrows(folder: Folder) -> None:
     st.button("Previous", on_click=folder.turn, args=(-1,), icon=":material/arrow_back:")
     st.button("Next", on_click=folder.turn, args=(1,), icon=":material/arrow_forward:")
+
+
+def offer_presenting(desk: Desk, place: str) -> None:
+    key = f"lecturer:present:{place}"
+    st.button("Present", key, on_click=desk.present, args=(True,), icon=":material/tv:")

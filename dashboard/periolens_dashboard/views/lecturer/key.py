@@ -10,7 +10,7 @@ from periolens_dashboard.chart.widget import show_chart
 from periolens_dashboard.learning.cases import case_look, show_facts, show_reasons
 from periolens_dashboard.learning.layout import chart_and_panel, chart_title
 from periolens_dashboard.ui.downloads import download
-from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows
+from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows, offer_presenting
 
 
 def show(desk: Desk) -> None:
@@ -28,7 +28,7 @@ def show(desk: Desk) -> None:
     with panel:
         with st.container(horizontal=True, gap="xsmall"):
             case_arrows(folder)
-            st.button("Present", on_click=desk.present, args=(True,), icon=":material/tv:")
+            offer_presenting(desk, "key")
         show_facts(case)
         for position, why in enumerate(reasons):
             with st.container(border=True, gap="xsmall"):

@@ -12,11 +12,11 @@ from periolens.teaching.practice import DIFFICULTIES, MIXED
 from periolens.teaching.sets import MOST_CASES, SEEDS, Recipe, set_from, simulated_set
 from periolens.teaching.tasks import TASKS
 from periolens_dashboard import state
-from periolens_dashboard.learning.layout import setting
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.ui.uploads import upload_exams
-from periolens_dashboard.views.lecturer.desk import Desk, Folder
+from periolens_dashboard.ui.widgets import kept
+from periolens_dashboard.views.lecturer.desk import Desk, Folder, offer_presenting
 
 _SIMULATED, _FROM_FILE = "Simulated", "From a file"
 
@@ -50,7 +50,7 @@ def _make(desk: Desk) -> None:
         list(TASKS),
         default="ppc",
         format_func=lambda name: TASKS[name].title,
-        **setting("lecturer:task"),
+        **kept("lecturer:task"),
     )
     task = TASKS[name or "ppc"]
     topics = st.pills(
@@ -60,7 +60,7 @@ def _make(desk: Desk) -> None:
         default=list(task.topics),
         format_func=task.topics.__getitem__,
         wrap=True,
-        **setting(f"lecturer:topics:{task.name}"),
+        **kept(f"lecturer:topics:{task.name}"),
     )
     with st.container(horizontal=True, gap="medium"):
         difficulty = choose(
@@ -70,15 +70,15 @@ def _make(desk: Desk) -> None:
             format_func=str.capitalize,
             help="A mixed set runs from clear to borderline. On a borderline case either answer "
             "earns credit.",
-            **setting("lecturer:difficulty"),
+            **kept("lecturer:difficulty"),
         )
-        n_cases = st.number_input("Cases", 1, MOST_CASES, 10, width=130, **setting("lecturer:n"))
+        n_cases = st.number_input("Cases", 1, MOST_CASES, 10, width=130, **kept("lecturer:n"))
     source = choose("Mouths", [_SIMULATED, _FROM_FILE], default=_SIMULATED)
     exams = None
     if source == _FROM_FILE:
         exams = upload_exams("Your own cases, or the tables of NHANES", "lecturer:exams")
         st.caption(f"Names, dates and notes are left behind. A mouth needs {task.needs}.")
-    tells = st.toggle("Students see the answer after each case", True, **setting("lecturer:tells"))
+    tells = st.toggle("Students see the answer after each case", True, **kept("lecturer:tells"))
     is_ready = bool(topics) and (source == _SIMULATED or exams is not None)
     if st.button("Make the set", type="primary", disabled=not is_ready):
         seed = secrets.randbelow(SEEDS)
@@ -103,7 +103,7 @@ def _hand_out(desk: Desk, folder: Folder) -> None:
         name = f"set-{case_set.code}.json"
         download("Set for students", TeachingFile(case_set).to_json, name, key="lecturer:set")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        st.button("Present", on_click=desk.present, args=(True,), icon=":material/tv:")
+        offer_presenting(desk, "making")
         _offer_printing(folder)
 
 

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from periolens_dashboard.learning.layout import enlarge, setting
+from periolens_dashboard.learning.layout import enlarge
+from periolens_dashboard.ui.widgets import kept
 from periolens_dashboard.views.lesson import classes, reading, reasoning
 
 STEPS = {
@@ -28,7 +29,7 @@ def show() -> None:
             format_func=lambda at: f"Step {at + 1} of {len(STEPS)}: {_TITLES[at]}",
             label_visibility="collapsed",
             width=520,
-            **setting(_STEP),
+            **kept(_STEP),
         )
         st.button("Back", on_click=_go, args=(at - 1,), disabled=at == 0)
         st.button("Next step", on_click=_go, args=(at + 1,), disabled=at + 1 == len(STEPS))

@@ -17,17 +17,14 @@ def find_a_tooth(
     clicked: int | None = st.session_state.get(slot)
     is_found = clicked in targets
     chart_title("Click a tooth")
-    now = show_chart(
+    show_chart(
         exam,
         key="lesson",
         teeth=targets if is_found else [] if clicked is None else [clicked],
         badges=badges if is_found else None,
         rows=CLASS_ROWS,
-        clickable=True,
+        on_click=lambda tooth: st.session_state.update({slot: tooth}),
     )
-    if now not in (None, clicked):
-        st.session_state[slot] = now
-        st.rerun()
     return clicked
 
 

@@ -5,7 +5,8 @@ import streamlit as st
 from periolens.teaching.practice import DIFFICULTIES, Mark, confusions
 from periolens.teaching.rounds import Endless
 from periolens.teaching.tasks import TASKS
-from periolens_dashboard.learning.layout import kept, setting
+from periolens_dashboard.learning.layout import remembered
+from periolens_dashboard.ui.widgets import kept
 from periolens_dashboard.views.practice.progress import score_text, show_progress
 from periolens_dashboard.views.practice.quiz import follow, show_quiz
 from periolens_dashboard.views.practice.sitting import offer_sets
@@ -15,7 +16,7 @@ def show() -> None:
     with st.container(horizontal=True, gap="small"):
         task = _choice("Question", {name: task.title for name, task in TASKS.items()})
         difficulty = _choice("Difficulty", {name: name.capitalize() for name in DIFFICULTIES})
-        cases = kept(f"practice:cases:{task}", lambda: Endless(TASKS[task], difficulty))
+        cases = remembered(f"practice:cases:{task}", lambda: Endless(TASKS[task], difficulty))
         follow(cases)
         cases.set_difficulty(difficulty)
         st.space("stretch")
@@ -36,7 +37,7 @@ def _choice(label: str, names: dict[str, str]) -> str:
         required=True,
         format_func=names.__getitem__,
         label_visibility="collapsed",
-        **setting(f"practice:{label}"),
+        **kept(f"practice:{label}"),
     )
     return str(chosen)
 

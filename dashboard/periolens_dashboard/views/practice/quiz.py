@@ -73,10 +73,8 @@ def _card(round_: Round, at: int, case: Case) -> dict[str, Any]:
 
 
 def _asking(case: Case) -> dict[str, Any]:
-    look = case_look(case)
-    look["clickable"] = case.task.name == "risk"
     return {
-        "chart": chart_data(case.exam, look),
+        "chart": chart_data(case.exam, case_look(case), clickable=case.task.name == "risk"),
         "facts": case.facts(state.numbering()),
         "questions": [_question(question) for question in case.questions],
     }
