@@ -20,7 +20,7 @@ from tests.browser.charting import (
     readings,
     wait_until_saved,
 )
-from tests.browser.harness import PATIENCE_MS, Server, settle
+from tests.browser.harness import PATIENCE_MS, Server, see, settle
 
 HELD_BY_BROWSER = "Object.keys(localStorage).filter(key => key.includes('draft')).length"
 
@@ -117,8 +117,7 @@ def test_a_reload_on_another_page_keeps_the_open_chart_and_numbering(page, serve
     settle(page)
 
     page.goto(f"{server.url}/diagnosis")
-    expect(page.get_by_role("heading", name="PPC-G Severe Disease").first).to_be_visible()
-    settle(page)
+    see(page, "PPC-G Severe Disease")
     page.get_by_text("The teeth that are examined").click()
     expect(cell(page, "numbers", 3)).to_have_text("16")
 
