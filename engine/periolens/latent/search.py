@@ -21,9 +21,6 @@ _PATIENCE = 100
 # Above this many design cells, a likelihood that a few starts reach is taken to be the best.
 _LARGE = 400_000
 _AGREEING_STARTS = 3
-# There, rearrangements get a short trial, and the best go on: one for every few starts asked for.
-_TRIAL_STEPS = 6
-_STARTS_PER_FOLLOW_UP = 3
 
 
 @dataclass(frozen=True)
@@ -79,10 +76,6 @@ def _rearrange_leader(
         return
     while True:
         starts = merged_and_split(likelihood, runs.theta[leader], 1 if is_large else 4, random)
-        if is_large:
-            trial = _race(likelihood, starts, replace(effort, max_steps=_TRIAL_STEPS), progress)
-            n_followed = max(effort.n_starts // _STARTS_PER_FOLLOW_UP, 1)
-            starts = trial.theta[np.argsort(-trial.log_likelihood)[:n_followed]]
         before = runs.log_likelihood[leader]
         tried = _race(likelihood, starts, effort, progress, before + margin)
         best = tried.log_likelihood.argmax()
@@ -115,8 +108,9 @@ def _race(
                 runs.theta[batch], reach[batch] = found.theta, found.reach
                 runs.log_likelihood[batch] = found.log_likelihood
             runs.steps[running] += _STEPS_PER_CYCLE
-            runs.converged[:] = gains.max(axis=0) < effort.tolerance * likelihood.space.sample.n
-            hopeful = is_small | _hopeful(runs.log_likelihood, gains[1], to_beat)
+            pace = gains.max(axis=0)
+            runs.converged[:] = pace < effort.tolerance * likelihood.space.sample.n
+            hopeful = is_small | _hopeful(runs.log_likelihood, pace, to_beat)
             running = np.flatnonzero(~runs.converged & hopeful)
             if not len(running):
                 break
