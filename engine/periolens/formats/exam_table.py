@@ -51,7 +51,14 @@ def table_exams(grid: Grid, header: Header, options: Options, problems: Problems
     has_third_molars = complete_status(grid, mouths, status, problems)
     _check_probing(grid, mouths, options, problems)
     kept = _good_exams(grid, exams, info, problems)
-    settle_blank_teeth(grid.name, status, kept, options, has_third_molars=has_third_molars)
+    settle_blank_teeth(
+        grid.name,
+        status,
+        kept,
+        options,
+        has_third_molars=has_third_molars,
+        first_row=lambda exam: int(grid.rows[np.argmax(exams.of_row == exam)]),
+    )
     is_implied = is_unstated & (status == Status.PRESENT.value)
     doubts.notice_unprobed(grid.name, mouths, is_implied, problems)
     doubts.notice_unscored(grid.name, mouths, status, problems)

@@ -1,4 +1,4 @@
-"""Models as JSON, marked with their kind and the version of their layout."""
+"""What users save as JSON, marked with its kind and the version of its layout."""
 
 import json
 from collections.abc import Callable
@@ -13,17 +13,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class SavedFormat:
-    """`what` and `command` tell a user which file was wanted, and how to make one."""
+    """`what` and `remedy` tell a user which file was wanted, and how to get one."""
 
     mark: str
     version: int
     what: str
-    command: str
+    remedy: str
     most_bytes: int
 
-    def write(self, content: dict[str, Any]) -> str:
+    def write(self, content: dict[str, Any], indent: int | None = 1) -> str:
         marked = {"format": self.mark, "version": self.version} | content
-        return json.dumps(marked, indent=1, allow_nan=False)
+        return json.dumps(marked, indent=indent, allow_nan=False)
 
     def bytes_of(self, path: str | Path) -> bytes:
         """No more of a file than `read` needs in order to read or refuse it."""
@@ -51,7 +51,7 @@ class SavedFormat:
             why = f"it lacks {error}" if isinstance(error, KeyError) else error
             raise InputError(
                 f"{name} is not {self.what} saved by Periolens, or is damaged ({why}). "
-                f"Save one with `{self.command}`."
+                f"{self.remedy}"
             ) from error
         raise InputError(
             f"{name} has format version {content['version']}. Update Periolens to read it."

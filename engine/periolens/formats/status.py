@@ -1,5 +1,7 @@
 """Each tooth's status: stated, implied by its findings, or for the user to settle."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from periolens.exam import FINDINGS, Status
@@ -63,14 +65,27 @@ def complete_status(grid: Grid, mouths: Mouths, status: np.ndarray, problems: Pr
 
 
 def settle_blank_teeth(
-    file: str, status: np.ndarray, kept: np.ndarray, options: Options, *, has_third_molars: bool
+    file: str,
+    status: np.ndarray,
+    kept: np.ndarray,
+    options: Options,
+    *,
+    has_third_molars: bool,
+    first_row: Callable[[int], int] | None = None,
 ) -> None:
-    """A lost tooth and a partial exam look the same, so only the user can say which these are."""
+    """A lost tooth and a partial exam look the same, so only the user can say which these are.
+
+    `first_row` finds an exam in the file.
+    """
     is_blank = status == BLANK
     is_doubtful = is_blank[kept] & ~IS_THIRD_MOLAR
     if is_doubtful.any() and options.blank_teeth is None:
         among = f" of {len(kept):,}" if len(kept) > 1 else ""
-        example = tooth_name(int(is_doubtful.any(axis=0).argmax()), "palmer")
+        # The emptiest exam may be no more than a row whose patient or date is mistyped.
+        emptiest = is_doubtful.sum(axis=1).argmax()
+        example = tooth_name(int(is_doubtful[emptiest].argmax()), "palmer")
+        if first_row and among:
+            example += f" in the exam that begins at row {first_row(kept[emptiest])}"
         raise QuestionError.about(
             "blank_teeth",
             file,

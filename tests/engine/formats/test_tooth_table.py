@@ -66,6 +66,11 @@ def test_blank_teeth_need_an_answer_that_counts_the_exams():
     assert read(*lines).status[1, 3] == Status.UNEXAMINED
 
 
+def test_the_question_of_blank_teeth_leads_to_a_mistyped_patient():
+    lines = [f"{'Anne' if tooth == 9 else 'Anna'},{tooth},1" for tooth in range(1, 33)]
+    assert "exam that begins at row 10," in asked("patient,tooth,gi", *lines, blank_teeth=None)
+
+
 def test_third_molars_are_missing_only_if_the_file_charts_some():
     lines = ["patient,tooth,gi", "a,3,1"]
     assert read(*lines, blank_teeth="missing").status[0, :2].tolist() == [
