@@ -20,6 +20,10 @@ SCALES = {
     "paper": ["#1A9850", "#A6D96A", "#FFFFBF", "#FDAE61", "#D73027"],
     "difference": ["#2166AC", "#92C5DE", "#F7F7F7", "#FDB863", "#B35806"],
 }
+_LEGEND = {
+    **{"orientation": "h", "x": 1, "xanchor": "right"},
+    **{"y": 1, "yanchor": "top", "yref": "container"},
+}
 _KEYS = {
     "paper": "Green is healthy and red a sign of disease. ",
     "difference": "Orange is more and blue is less. ",
@@ -64,12 +68,12 @@ def arch_heatmap(
         height=60 + 52 * len(panels) + below,
         title={"text": label(title), "x": 0, "y": 1, "yanchor": "top", "pad": {"t": 6}},
         margin={"l": room_for(titles) + 12, "r": 10, "t": 60, "b": below},
-        legend={"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yref": "container"},
+        legend=_LEGEND,
         xaxis={"visible": False, "range": [-0.5, 15.5], "fixedrange": True},
         yaxis={
             "tickvals": tops + 0.5,
             "ticktext": titles,
-            "range": [tops[-1] + 1.5, -0.5],
+            "range": [tops[-1] + 1.7, -0.5],
             **{"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True},
         },
         shapes=[_MIDLINE],

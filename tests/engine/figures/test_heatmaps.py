@@ -11,8 +11,8 @@ def test_arches_are_drawn_as_the_clinician_faces_them():
     assert (upper[0], upper[-1], lower[0], lower[-1]) == ("1", "16", "32", "17")
     numbers = figure.data[1]
     assert (numbers.text[0], numbers.text[16]) == ("18", "48")
-    assert numbers.y[0] < numbers.y[16]
-    assert figure.layout.yaxis.range[0] > figure.layout.yaxis.range[1]
+    bottom, top = figure.layout.yaxis.range
+    assert top <= numbers.y[0] < numbers.y[16] <= bottom  # Plotly hides a point outside the range.
 
 
 def test_a_finding_that_was_not_recorded_gets_no_mark():
