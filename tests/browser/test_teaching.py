@@ -203,7 +203,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     open_tab(page, "Results", "Drop the students' results")
     upload(page, ann=results, copy=results, cut=results[:-9])
     see(page, "1 student, 50% of answers right")
-    see(page, "cut.json is damaged")
+    see(page, re.compile("cut.json is not a set.* or is damaged"))
     see(page, f"{second.key_text()} taken for {wrong}: once")
 
     open_tab(page, "Cases and key", "Case 1 of 2")

@@ -10,7 +10,11 @@ from periolens.formats.saved import SavedFormat, require
 from periolens.latent.model import ClassModel, Item, Predictor, level_mask
 
 SAVED = SavedFormat(
-    "periolens latent class model", 1, "a model", "periolens fit lca --save", 20_000_000
+    "periolens latent class model",
+    1,
+    "a model",
+    "Save one with `periolens fit lca --save`.",
+    20_000_000,
 )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from periolens.errors import InputError
+from periolens.formats.saved import SavedFormat, require
 from periolens.records.codec import decode, encode
 from periolens.teaching.cases import Case, anonymous
 from periolens.teaching.links import open_token, token_of
@@ -16,10 +16,15 @@ from periolens.teaching.practice import Response, read_response
 from periolens.teaching.sets import MOST_CASES, CaseSet, KeyChanges
 from periolens.teaching.tasks import TASKS
 
-FORMAT = "periolens teaching"
-VERSION = 1
 LARGEST_FILE_MB = 2
 LONGEST_NAME = 100
+_SAVED = SavedFormat(
+    "periolens teaching",
+    1,
+    "a set, a key or results",
+    "Download it again, and do not edit it.",
+    LARGEST_FILE_MB * 2**20,
+)
 
 
 @dataclass(frozen=True)
@@ -40,13 +45,13 @@ class TeachingFile:
     results: Results | None = None
 
     def to_json(self) -> str:
-        saved: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+        saved: dict[str, Any] = {}
         if self.key is not None:
             saved["key"] = [[*place, answers] for place, answers in sorted(self.key.items())]
         if self.results is not None:
             saved["student"], saved["sitting"] = self.results.student, self.results.sitting
             saved["responses"] = [[each.answers, each.sure] for each in self.results.responses]
-        return json.dumps(saved | {"set": _saved_set(self.case_set)})
+        return _SAVED.write(saved | {"set": _saved_set(self.case_set)}, indent=None)
 
 
 @dataclass
@@ -56,22 +61,9 @@ class Reader:
     _sets: dict[str, CaseSet] = field(default_factory=dict)
 
     def read(self, data: bytes, name: str) -> TeachingFile:
-        if len(data) > LARGEST_FILE_MB * 2**20:
-            raise InputError(f"{name} is over {LARGEST_FILE_MB} MB, so it is no set or results.")
-        try:
-            return self._read(json.loads(data))
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
-        except (ValueError, LookupError, TypeError, RecursionError):
-            raise InputError(
-                f"{name} is damaged, or is not a set, a key or results from Periolens. "
-                "Download it again, and do not edit it."
-            ) from None
+        return _SAVED.read(data, name, self._read)
 
     def _read(self, saved: Any) -> TeachingFile:
-        _require(saved["format"] == FORMAT)
-        if saved["version"] != VERSION:
-            raise InputError("It is from another version of Periolens.")
         identity = json.dumps(saved["set"])
         if identity not in self._sets:
             self._sets[identity] = _set(saved["set"])
@@ -98,11 +90,12 @@ def _set(saved: Any) -> CaseSet:
     if isinstance(saved, str):
         return open_token(saved)
     task, cases = TASKS[saved["task"]], []
-    _require(1 <= len(saved["cases"]) <= MOST_CASES)
+    require(1 <= len(saved["cases"]) <= MOST_CASES, "no cases, or too many")
     for entry in saved["cases"]:
         exam, teeth = anonymous(decode(entry["chart"])), tuple(entry["teeth"])
-        _require(all(_is_position(tooth, 32) for tooth in teeth) and len(set(teeth)) == len(teeth))
-        _require(task.can_ask(exam, teeth))
+        require(all(_is_position(tooth, 32) for tooth in teeth), "an unknown tooth")
+        require(len(set(teeth)) == len(teeth), "a tooth named twice")
+        require(task.can_ask(exam, teeth), "a chart that does not suit the question")
         cases.append(Case(task, exam, bool(entry["simulated"]), teeth))
     return CaseSet(tuple(cases), bool(saved["gives_feedback"]))
 
@@ -110,10 +103,11 @@ def _set(saved: Any) -> CaseSet:
 def _key(saved: Any, case_set: CaseSet) -> KeyChanges:
     changes = {}
     for at, position, answers in saved:
-        _require(_is_position(at, len(case_set.cases)))
+        require(_is_position(at, len(case_set.cases)), "a key to an unknown case")
         questions = case_set.cases[at].questions
-        _require(_is_position(position, len(questions)))
-        _require(bool(answers) and set(answers) <= set(questions[position].options))
+        require(_is_position(position, len(questions)), "a key to an unknown question")
+        options = set(questions[position].options)
+        require(bool(answers) and set(answers) <= options, "a key without a possible answer")
         changes[at, position] = tuple(dict.fromkeys(answers))
     return changes
 
@@ -122,8 +116,8 @@ def _results(saved: Mapping[str, Any], case_set: CaseSet) -> Results:
     student, sitting = saved["student"], saved["sitting"]
     for text in (student, sitting):
         # Encoding refuses a lone surrogate, which no page or file could show.
-        _require(isinstance(text, str) and len(text.encode().decode()) <= LONGEST_NAME)
-    _require(1 <= len(saved["responses"]) <= len(case_set.cases))
+        require(len(text.encode().decode()) <= LONGEST_NAME, "too long a name")
+    require(1 <= len(saved["responses"]) <= len(case_set.cases), "no answers, or too many")
     pairs = zip(saved["responses"], case_set.cases, strict=False)
     responses = tuple(read_response(response, case.questions) for response, case in pairs)
     return Results(student, sitting, responses)
@@ -131,8 +125,3 @@ def _results(saved: Mapping[str, Any], case_set: CaseSet) -> Results:
 
 def _is_position(value: Any, length: int) -> bool:
     return type(value) is int and 0 <= value < length
-
-
-def _require(holds: bool) -> None:
-    if not holds:
-        raise ValueError

@@ -60,7 +60,7 @@ def read_response(saved: Any, questions: Sequence[Question]) -> Response:
             and all(given in asked.options for given, asked in zip(answers, questions, strict=True))
         ):
             return Response(tuple(answers), int(sure))
-    raise InputError("An answer is damaged: it does not fit its question.")
+    raise InputError("An answer does not fit its question.")
 
 
 def marks_of(questions: Sequence[Question], response: Response) -> list[Mark]:

@@ -7,7 +7,9 @@ from periolens.formats.saved import SavedFormat, require
 from periolens.trees.predictors import Kind, Predictor
 from periolens.trees.tree import DEEPEST, Fork, Leaf, Node, Tree
 
-SAVED = SavedFormat("periolens-tree", 1, "a tree", "periolens fit tree --save", 1_000_000)
+SAVED = SavedFormat(
+    "periolens-tree", 1, "a tree", "Save one with `periolens fit tree --save`.", 1_000_000
+)
 
 
 def tree_to_json(tree: Tree) -> str:

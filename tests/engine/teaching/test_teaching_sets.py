@@ -157,7 +157,7 @@ def test_the_summary_finds_the_hardest_case_and_follows_a_changed_key():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "another version of Periolens"),
+        ({"version": 2}, "format version 2. Update Periolens"),
         ({"format": "other"}, "damaged"),
         ({"set": "1-abc"}, "link is damaged"),
         ({"responses": []}, "damaged"),
@@ -167,7 +167,7 @@ def test_the_summary_finds_the_hardest_case_and_follows_a_changed_key():
         ({"responses": [[["A"], 3]]}, "damaged"),
         ({"student": "\ud800"}, "damaged"),
         ({"student": "a" * 101}, "damaged"),
-        ({"student": "a" * 2**21}, "over 2 MB"),
+        ({"student": "a" * 2**21}, "over 2,097,152 bytes"),
         ({"key": [[-1, 0, ["A"]]]}, "damaged"),
         ({"key": [[0, 0, []]]}, "damaged"),
     ],
