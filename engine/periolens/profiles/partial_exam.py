@@ -103,28 +103,30 @@ def next_steps(
     now = belief(items, model) if now is None else now
     lacking = items == MISSING
     lacking[1:] &= items[0] != 0
-    evidence = _drawn_evidence(items, lacking, model, np.random.default_rng(seed))
+    drawn = _drawn_findings(items, lacking, model, np.random.default_rng(seed))
+    logs = log_of(np.stack([model.probabilities, 1 - model.probabilities]))
     doubt = float(bits_of(now))
 
-    def ranked(summed: np.ndarray, is_open: np.ndarray) -> dict[int, float]:
-        left = bits_of(normalise(log_of(now) + summed)).mean(axis=1)
+    def ranked(step: str, is_open: np.ndarray) -> dict[int, float]:
+        # Yes or no, true class, draw, index, tooth; and k for the class that is scored.
+        evidence = np.einsum(f"ycdit,ykit->cd{step}k", drawn, logs, optimize=True)
+        left = bits_of(normalise(log_of(now) + evidence)).mean(axis=1)
         bits = np.maximum(doubt - now @ np.nan_to_num(left), 0)
         return {int(at): float(bits[at]) for at in np.argsort(-bits, stable=True) if is_open[at]}
 
-    by_index = ranked(evidence.sum(axis=3), lacking.any(axis=1))
-    by_tooth = ranked(evidence.sum(axis=2), lacking.any(axis=0))
+    by_index = ranked("i", lacking.any(axis=1))
+    by_tooth = ranked("t", lacking.any(axis=0))
     return NextSteps(doubt, {INDICES[at]: bits for at, bits in by_index.items()}, by_tooth)
 
 
-def _drawn_evidence(
+def _drawn_findings(
     items: np.ndarray, lacking: np.ndarray, model: PersonModel, random: np.random.Generator
 ) -> np.ndarray:
-    """Log probabilities of drawn findings, of shape (true class, draw, 7, 32, scored class)."""
+    """Which lacking items show yes, and which no, of shape (2, true class, draw, 7, 32)."""
     chances = model.probabilities
     found = random.random((len(chances), _DRAWS_PER_CLASS, *items.shape)) < chances[:, None]
     is_there = (items == 1)[0] | (items[1:] != MISSING).any(axis=0)
     found[:, :, 0] = np.where(lacking[0] & ~is_there, found[:, :, 0], is_there)
     seen = lacking & found[:, :, :1]
     seen[:, :, 0] = lacking[0]
-    yes, no = (np.moveaxis(log_of(values), 0, -1) for values in (chances, 1 - chances))
-    return np.asarray(np.where(found[..., None], yes, no) * seen[..., None])
+    return np.stack([seen & found, seen & ~found])
