@@ -1,6 +1,7 @@
 """Starts Streamlit with settings that are safe for patient data, from any folder."""
 
 import asyncio
+import inspect
 import os
 import sys
 import threading
@@ -8,6 +9,7 @@ import tomllib
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +53,9 @@ def _load_engine() -> None:
     from periolens.assessment.headline import headline
 
     headline(state.OpenChart().exam)
+    # Streamlit does both at its first element; the second looks up every loaded module's file.
+    import_module("PIL.Image")
+    inspect.stack()
 
 
 def settings_for(audience: Audience, port: int | None) -> dict[str, Any]:

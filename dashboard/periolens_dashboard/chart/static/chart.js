@@ -1,11 +1,10 @@
 // The component's entry point. Streamlit calls `render` again whenever the data changes.
 
 import { ChartView } from "./chart-view.js";
-import { styleSheet } from "./dom.js";
+import { CHART_STYLES } from "./dom.js";
 import { keptSheet } from "./kept-sheet.js";
 import { Sheet } from "./sheet.js";
 
-const styles = await styleSheet("chart.css");
 const views = new WeakMap();
 
 export function render(component) {
@@ -15,7 +14,7 @@ export function render(component) {
   sheet.component = component;
   const isNew = sheet !== view?.sheet;
   if (!view) {
-    parentElement.adoptedStyleSheets = [styles];
+    parentElement.adoptedStyleSheets = [CHART_STYLES];
     view = new ChartView(parentElement, sheet);
     views.set(parentElement, view);
   }

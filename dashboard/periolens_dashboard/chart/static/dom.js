@@ -3,9 +3,12 @@
 export const BUTTON_KEYS = ["Enter", " "];
 
 export async function styleSheet(name) {
-  const response = await fetch(new URL(name, import.meta.url));
-  return new CSSStyleSheet().replace(await response.text());
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(await (await fetch(new URL(name, import.meta.url))).text());
+  return sheet;
 }
+
+export const CHART_STYLES = await styleSheet("chart.css");
 
 export function element(tag, className = "", ...children) {
   const made = document.createElement(tag);

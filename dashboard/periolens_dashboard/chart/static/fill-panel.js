@@ -50,6 +50,7 @@ export function fillPanel(chart) {
       element("div", "fields wide",
         ...Object.entries(SITE_FLAG_NAMES).map(flagField),
         restField("Crowns", ["crown"]),
+        restField("Abutments", ["abutment"]),
         restField("Decay, fillings", RESTORATIONS),
         field("Blank gingival index", ...[0, 1, 2, 3].map((grade) => fill(String(grade), ["gi"], blanks(grade)))),
         field("Blank mobility", fill("0", ["mobility"], blanks(0))),

@@ -2,13 +2,13 @@
 // moving on waits for nothing. Only the server has the key.
 
 import { ChartView } from "./chart-view.js";
-import { element, styleSheet } from "./dom.js";
+import { CHART_STYLES, element, styleSheet } from "./dom.js";
 import { feedbackPanel, questionPanel } from "./quiz-panels.js";
 import { Sheet } from "./sheet.js";
 
 // The answers to a lecturer's set outlive a reload and the server.
 const SITTING = "periolens.sitting";
-const styles = await Promise.all(["chart.css", "quiz.css"].map(styleSheet));
+const styles = [CHART_STYLES, await styleSheet("quiz.css")];
 const quizzes = new WeakMap();
 
 export function render({ data, parentElement, setStateValue }) {
