@@ -16,7 +16,8 @@ TURNS = 9
 # A locator would be asked only twice a second.
 IS_SHOWN = """text => {
   const widgets = [...document.querySelectorAll(".stBidiComponent, .stBidiComponent *")];
-  return [document.body, ...widgets.map((each) => each.shadowRoot)].some((root) => root?.textContent.includes(text));
+  const roots = [document.body, ...widgets.map((each) => each.shadowRoot)];
+  return roots.some((root) => root?.textContent.includes(text));
 }"""
 
 

@@ -34,7 +34,7 @@ def test_the_question_picks_the_model_and_the_words(server, page):
 
 def test_an_uploaded_table_is_fitted_and_its_names_stay_text(server, page):
     page.goto(f"{server.url}/counts")
-    page.get_by_text("My table").click()
+    page.get_by_text("Your table").click()
     see(page, "Add a table that has")
     study = simulate_diet_study(200).rename(columns={"diet": "*usual* diet"})
     upload(page, study.replace("sugary", "![x](x.png) it's"))
@@ -51,7 +51,7 @@ def test_predictors_are_compared_and_checked_on_a_second_file(server, page):
     study = pd.DataFrame({"caries": random.random(300) < expit(2 * sugar), "sugar": sugar})
     study["caries"] = study.caries.map({True: "decayed", False: "sound"})
     page.goto(f"{server.url}/compare")
-    page.get_by_text("My table").click()
+    page.get_by_text("Your table").click()
     upload(page, study[:150])
     page.get_by_text("decayed", exact=True).click()
     page.get_by_text("Add curves, bagging and boosting").click()

@@ -52,7 +52,7 @@ def test_the_infarction_example(page, server):
 def test_upload_fit_name_save_and_diagnose(page, server):
     open_page(page, server)
     open_tab(page, "Fit your own")
-    page.get_by_text("My table").click()
+    page.get_by_text("Your table").click()
     page.locator("input[type=file]").set_input_files(SIGNS)
     expect(page.get_by_text("recession", exact=True)).to_be_visible()
     settle(page)

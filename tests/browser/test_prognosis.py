@@ -46,7 +46,7 @@ def test_a_clinic_validates_fits_and_takes_its_tree_to_the_chair(server, page, t
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_role("progressbar")).to_have_count(0)
 
-    page.get_by_text("My table").click()
+    page.get_by_text("Your table").click()
     page.locator("input[type=file]").first.set_input_files(FOLLOW_UP)
     expect(page.get_by_text("Choose the number of years")).to_be_visible()
     enter(page, "Risk within how many years", "8")

@@ -13,12 +13,13 @@ import streamlit as st
 from periolens.figures.style import INK, finished
 
 # A saved image keeps the figure's own dark ink on white. Streamlit and Plotly measure a fractional
-# width differently, which would count as a change.
+# width differently, which would count as a change. Plotly's grey is faint on a mid-blue cell.
 _STYLE = f"""<style>
 [data-testid="stFullScreenFrame"]:has(> .stPlotlyChart) {{ max-width: round(down, 100%, 1px) }}
 .stPlotlyChart .main-svg {{ background: none !important }}
 .stPlotlyChart .bglayer .bg {{ fill: none !important }}
 .stPlotlyChart text[style*="fill: {INK}"] {{ fill: currentColor !important }}
+.stPlotlyChart .heatmap-label text[style*="fill: rgb(68, 68, 68)"] {{ fill: black !important }}
 </style>"""
 
 

@@ -17,7 +17,7 @@ from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.uploads import upload_table
 from periolens_dashboard.ui.widgets import Kept, kept
 
-EXAMPLE, MY_TABLE = "Example", "My table"
+EXAMPLE, YOUR_TABLE = "Example", "Your table"
 
 Uploader = Callable[[str], pd.DataFrame | None]
 """Draws a file uploader under a key, and returns the same table until its files change."""
@@ -61,7 +61,7 @@ def ask_source(
     key: str, label: str, example: pd.DataFrame, more: Mapping[str, Uploader] | None = None
 ) -> Source | None:
     """An upload outlives a change of tab or page. None until there is one, or if it is refused."""
-    uploaders: dict[str, Uploader] = {MY_TABLE: partial(upload_table, label), **(more or {})}
+    uploaders: dict[str, Uploader] = {YOUR_TABLE: partial(upload_table, label), **(more or {})}
     choice = st.segmented_control(
         "Data", [EXAMPLE, *uploaders], default=EXAMPLE, required=True, **kept(f"{key}:data")
     )
@@ -77,7 +77,7 @@ def ask_source(
         return None
     elif table is None and source is not None:
         st.caption(plain(f"In use: {source.table.attrs.get('file', 'your last upload')}."))
-    elif table is None and choice == MY_TABLE:
+    elif table is None and choice == YOUR_TABLE:
         as_csv = partial(table_bytes, example, ".csv")
         download("Download the example", as_csv, "example.csv", key=f"{key}:layout")
     return source

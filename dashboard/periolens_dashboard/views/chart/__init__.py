@@ -15,7 +15,12 @@ from periolens_dashboard.chart.widget import Badge, class_badge, show_chart
 from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.class_panel import show_class_panel
 from periolens_dashboard.ui.model_picker import model_picker
-from periolens_dashboard.views.chart.opening import download_button, offer_examples, open_menu
+from periolens_dashboard.views.chart.opening import (
+    download_button,
+    offer_examples,
+    open_chosen,
+    open_menu,
+)
 from periolens_dashboard.views.chart.signing import sign_or_amend, signature_note
 from periolens_dashboard.views.chart.unsaved import show_unsaved
 
@@ -23,6 +28,7 @@ HABITS = ("smoking", "cigarettes_per_day", "diabetes")
 
 
 def show() -> None:
+    open_chosen()
     st.html(Path(__file__).with_name("page.css"))
     with st.container(key="unsaved"):
         show_unsaved()

@@ -14,36 +14,40 @@ from periolens_dashboard.ui.messages import input_errors_shown
 EMPTY, TYPED, FILE = "An empty chart", "The chart I was typing", "A file…"
 EXAMPLES = [f"Simulated PPC-{letter} {name}" for letter, name in PPC_NAMES.items()]
 MOST_LISTED = 10_000
+_CHOSEN = "chart_to_open"
+
+
+def open_chosen() -> None:
+    """Before the page is drawn, but not in a callback: the last keys typed must be taken first."""
+    chosen = st.session_state.get(_CHOSEN)
+    if chosen in EXAMPLES:
+        from periolens.profiles.simulate import example_patients
+
+        state.put_on_chart(OpenChart(example_patients()[EXAMPLES.index(chosen)], label=chosen))
+    elif chosen in (EMPTY, TYPED):
+        state.put_on_chart((state.set_aside() if chosen == TYPED else None) or OpenChart())
+    st.session_state[_CHOSEN] = None
 
 
 def open_menu() -> None:
-    typed = state.set_aside()
-    chosen = st.menu_button("Open", [EMPTY, *[TYPED] * bool(typed), FILE, *EXAMPLES], key="open")
+    choices = [EMPTY, *[TYPED] * bool(state.set_aside()), FILE, *EXAMPLES]
+    chosen = st.menu_button(
+        "Open", choices, key="open", on_click=lambda: _choose(st.session_state["open"])
+    )
     if chosen == FILE:
         _open_file()
-    elif chosen in EXAMPLES:
-        _open_example(chosen)
-    elif chosen:
-        _open(typed if typed and chosen == TYPED else OpenChart())
 
 
 def offer_examples() -> None:
     with st.container(gap="xxsmall", key="examples"):
         st.caption("Or try a simulated patient")
         for example in EXAMPLES:
-            if st.button(example.removeprefix("Simulated "), width="stretch"):
-                _open_example(example)
+            label = example.removeprefix("Simulated ")
+            st.button(label, on_click=_choose, args=(example,), width="stretch")
 
 
-def _open_example(example: str) -> None:
-    from periolens.profiles.simulate import example_patients
-
-    _open(OpenChart(example_patients()[EXAMPLES.index(example)], label=example))
-
-
-def _open(chart: OpenChart) -> None:
-    state.put_on_chart(chart)
-    st.rerun()
+def _choose(name: str) -> None:
+    st.session_state[_CHOSEN] = name
 
 
 @st.dialog("Open a file", width="medium")
@@ -60,7 +64,8 @@ def _open_file() -> None:
         row = st.selectbox(f"Exam, of {among}", range(len(names)), format_func=names.__getitem__)
     if st.button("Open on the chart", type="primary"):
         with input_errors_shown():
-            _open(OpenChart(decode(encode(exams[row])), label=names[row]))
+            state.put_on_chart(OpenChart(decode(encode(exams[row])), label=names[row]))
+            st.rerun()
 
 
 def _names(exams: Exams) -> list[str]:

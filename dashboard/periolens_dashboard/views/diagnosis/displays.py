@@ -16,6 +16,7 @@ from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.ui.widgets import show_open_tab
 from periolens_dashboard.views.diagnosis.shared import kept
 
+_LONGEST_UNSORTED = 32
 _FIRST_INDICATORS = 6
 
 
@@ -88,7 +89,11 @@ def _patterns(found: Patterns) -> None:
         "Most probable class": calls.call,
         "Chance it is wrong": found.texts(),
     }
-    st.dataframe(pd.DataFrame(levels | results), hide_index=True)
+    shown = pd.DataFrame(levels | results)
+    if len(shown) > _LONGEST_UNSORTED:
+        st.dataframe(shown, hide_index=True)
+    else:
+        text_table(shown)
     table = pd.concat([found.levels(), calls.add_prefix("model_")], axis=1)
     download(
         "Download the table", lambda: table_bytes(table, "csv"), "patterns.csv", key="patterns"
