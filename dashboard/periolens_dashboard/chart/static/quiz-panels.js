@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 
 export function questionPanel(quiz, sheet) {
-  const { facts, questions } = quiz.card;
+  const { questions } = quiz.card;
   const answers = questions.map(() => "");
   const buttons = quiz.data.sureness.map((word, sure) => primary(word, () => quiz.answer(answers, sure)));
   const enable = () => buttons.forEach((button) => (button.disabled = answers.includes("")));
@@ -13,7 +13,7 @@ export function questionPanel(quiz, sheet) {
     return (question.kind === "tpc" ? listChoice : radioChoice)(question, choose);
   });
   enable();
-  return [element("div", "facts", ...facts.map(paragraph)), ...choices, group("How sure are you?", "sureness", buttons)];
+  return [facts(quiz.card), ...choices, group("How sure are you?", "sureness", buttons)];
 }
 
 export function feedbackPanel(quiz) {
@@ -30,7 +30,7 @@ export function feedbackPanel(quiz) {
     );
   });
   const hint = boxes.some((box) => box.querySelector("input")) ? "Choose a line to mark the teeth that decide." : "";
-  return [primary(onward, () => quiz.moveOn()), ...boxes, element("small", "", hint)];
+  return [primary(onward, () => quiz.moveOn()), ...boxes, element("small", "", hint), facts(quiz.card)];
 }
 
 function radioChoice({ kind, prompt, options }, choose) {
@@ -55,6 +55,7 @@ function toothChoice(question, choose, quiz, sheet) {
 }
 
 const paragraph = (text) => element("p", "", text);
+const facts = (card) => element("div", "facts", ...card.facts.map(paragraph));
 const primary = (text, onclick) => Object.assign(element("button", "primary", text), { onclick });
 const group = (legend, className, parts) => element("fieldset", className, element("legend", "", legend), ...parts);
 

@@ -61,11 +61,18 @@ def _key() -> str:
 
 
 def _code(round_: Round) -> str | None:
-    return round_.case_set.code if isinstance(round_, Sitting) else None
+    """The same cases with and without feedback are two sittings."""
+    if isinstance(round_, Sitting):
+        return f"{round_.case_set.code}:{round_.gives_feedback}"
+    return None
 
 
 def _card(round_: Round, at: int, case: Case) -> dict[str, Any]:
-    heading = {"title": round_.title(at), "origin": case.origin}
+    heading = {
+        "title": round_.title(at),
+        "origin": case.origin,
+        "facts": case.facts(state.numbering()),
+    }
     if at not in round_.answered or not round_.gives_feedback:
         return heading | _asking(case)
     onward = "Next case" if round_.case(at + 1) else "Finish"
@@ -75,7 +82,6 @@ def _card(round_: Round, at: int, case: Case) -> dict[str, Any]:
 def _asking(case: Case) -> dict[str, Any]:
     return {
         "chart": chart_data(case.exam, case_look(case), clickable=case.task.name == "risk"),
-        "facts": case.facts(state.numbering()),
         "questions": [_question(question) for question in case.questions],
     }
 

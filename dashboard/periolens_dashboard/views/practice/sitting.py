@@ -19,7 +19,8 @@ def current() -> Sitting | None:
     sitting: Sitting | None = st.session_state.get(_SLOT)
     token = st.query_params.get(PARAMETER)
     if not token or (sitting and token == token_of(sitting.case_set)):
-        return sitting
+        # Another page drops the set from the address, where a reload needs it.
+        return sitting and _begin(sitting.case_set)
     with input_errors_shown(), st.spinner("Opening the set"):
         return _begin(open_token(token))
     return None
@@ -58,7 +59,7 @@ def _begin(case_set: CaseSet) -> Sitting:
     if sitting is None or sitting.case_set is not case_set:
         sitting = st.session_state[_SLOT] = Sitting(case_set)
         st.session_state.pop(_STUDENT, None)
-    if token := token_of(case_set):
+    if (token := token_of(case_set)) and token != st.query_params.get(PARAMETER):
         st.query_params[PARAMETER] = token
     return sitting
 
@@ -94,4 +95,4 @@ def _hand_in(sitting: Sitting) -> None:
         file = TeachingFile(sitting.case_set, results=sitting.results(student))
         file_name = f"results-{sitting.case_set.code}-{sitting.name[:6]}.json"
         download("Download my results", file.to_json, file_name, key="practice:results")
-    st.button("Leave the set", on_click=_leave, type="tertiary")
+    st.button("Leave the set and clear my answers", on_click=_leave, type="tertiary")
