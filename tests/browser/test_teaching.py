@@ -2,17 +2,27 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from periolens.teaching.links import open_token, token_in
+from periolens.teaching.files import TeachingFile
+from periolens.teaching.links import open_token, token_in, token_of
+from periolens.teaching.sets import simulated_set
 from tests.browser.charting import button, cell, readings
 from tests.browser.harness import Server, downloaded, open_tab, see, settle
 
 CLINIC = Path(__file__).parents[2] / "assets/examples/clinic.csv"
+KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
+  constructor(...given) { super(...given); window.socket = this }
+}"""
+CLICK_WHILE_DISCONNECTED = """button => {
+  socket.addEventListener("close", () => button.click());
+  socket.close();
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +105,7 @@ def test_the_lesson_from_first_step_to_last(school, page):
     for position, answer in enumerate(["Yes", "Yes", "No"]):
         page.get_by_role("radio", name=answer, exact=True).nth(position).click()
         settle(page)
-    see(page, "Pockets at the back and none in front")
+    see(page, "PPC-E has the largest product")
 
     go_on("Use the tree")
     page.get_by_role("radio", name="16.8%").click()
@@ -162,7 +172,8 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     link = page.get_by_test_id("stCode").inner_text()
     assert urlsplit(link).path == "/practice"
     assert saved(page, "Print the cases").startswith(b"%PDF")
-    right, second = (case.questions[0] for case in open_token(token_in(link)).cases)
+    case_set = open_token(token_in(link))
+    right, second = (case.questions[0] for case in case_set.cases)
     wrong = second.name(right.key[0])
 
     page.get_by_role("button", name="Present").click()
@@ -179,14 +190,21 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     page.goto("about:blank")
     school.kill()
     school.start()
+    page.add_init_script(KEEP_SOCKET)
     page.goto(link)
     assert depths(page) == presented
     click(page, right.key_text())
-    button(page, "Certain").click()
+    button(page, "Certain").evaluate(CLICK_WHILE_DISCONNECTED)
     see(page, "Right:")
     button(page, "Next case").click()
     see(page, "Case 2 of 2")
-    page.reload()
+
+    unmarked = simulated_set(replace(case_set.recipe, gives_feedback=False))
+    page.goto(f"{school.url}/practice?set={token_of(unmarked)}")
+    see(page, "Case 1 of 2")
+    click(page, "PPC-A Health")
+    button(page, "Guessing").click()
+    page.goto(link)
     see(page, "Case 2 of 2")
     click(page, wrong)
     button(page, "Certain").click()
@@ -194,7 +212,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     see(page, "Finished: 1 of 2 right")
     button(page, "Make my results file").click()
     results = saved(page, "Download my results")
-    button(page, "Leave the set").click()
+    button(page, "Leave the set and clear my answers").click()
     see(page, "Open a set")
     page.goto(link)
     see(page, "Case 1 of 2")
@@ -214,6 +232,14 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     page.keyboard.press("Escape")
     assert json.loads(saved(page, "Save my key"))["key"] == [[1, 0, [*second.key, *right.key]]]
     open_tab(page, "Results", "1 student, 100% of answers right")
+    upload(page, key=TeachingFile(case_set, key={(1, 0): second.key}).to_json().encode())
+    see(page, "1 student, 50% of answers right")
+    expect(page.get_by_test_id("stMultiSelect")).not_to_contain_text(wrong)
+    page.get_by_role("button", name="Present case 2").click()
+    click(page, "Answer")
+    see(page, f"The class said: {wrong} (1)")
+    page.get_by_role("button", name="Close").click()
+    see(page, "Hardest cases")
 
     page.goto(link[:-3])
     see(page, "This link is damaged")
@@ -237,6 +263,7 @@ def test_a_set_from_a_file_with_the_answers_held_back(school, page):
     button(page, "Guessing").click()
     see(page, "Case 2 of 10")
     page.reload()
+    see(page, "This tab holds your answers")
     page.get_by_role("button", name="Open a set").click()
     upload(page, cases=case_set)
     see(page, "Case 2 of 10")

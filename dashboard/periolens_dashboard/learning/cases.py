@@ -34,9 +34,16 @@ def show_facts(case: Case) -> None:
         st.markdown("  \n".join(map(plain, facts)))
 
 
-def show_reasons(why: Feedback) -> None:
+def reason_lines(why: Feedback, *, is_marked: bool) -> list[str]:
+    """Markdown. If the chart marks `why.teeth()`, the line that they belong to says so."""
     lines = [plain(point.text) for point in why.points]
-    st.markdown("  \n".join([f":small[{plain(why.lead)}:]", *lines]))
+    if is_marked and why.teeth():
+        lines[why.focus] += " :orange-badge[deciding teeth marked]"
+    return [f":small[{plain(why.lead)}:]", *lines]
+
+
+def show_reasons(why: Feedback, *, is_marked: bool) -> None:
+    st.markdown("  \n".join(reason_lines(why, is_marked=is_marked)))
     if why.remark:
         st.caption(plain(why.remark))
 

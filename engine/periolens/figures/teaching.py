@@ -17,7 +17,7 @@ def category_flow(cohort: Cohort, lit: str | None = None) -> go.Figure:
     people, n_categories = cohort.people, len(CDC_AAP_CATEGORIES)
     category, k = np.nonzero(people)
     names = [name.capitalize() for name in CDC_AAP_CATEGORIES]
-    names += [f"{letter} {PPC_NAMES[letter]}" for letter in LETTERS]
+    names += [f"PPC-{letter} {PPC_NAMES[letter]}" for letter in LETTERS]
     sizes = people.sum(axis=1), cohort.class_sizes
     colours = [PALETTE["classes"][letter] for letter in LETTERS]
     shades = [
@@ -44,7 +44,7 @@ def category_flow(cohort: Cohort, lit: str | None = None) -> go.Figure:
             "color": np.take(shades, k).tolist(),
         },
     )
-    title = f"From CDC/AAP category to profile class: {people.sum():,} people of {cohort.name}"
+    title = f"From CDC/AAP category to profile class: {people.sum():,} adults, {cohort.name} study"
     return new_figure([flow], height=540, title=title, margin={"l": 10, "r": 10, "t": 50, "b": 20})
 
 

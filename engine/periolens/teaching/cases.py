@@ -7,7 +7,7 @@ import numpy as np
 
 from periolens.assessment.headline import INDEX_WORDS
 from periolens.assessment.wording import listed, per_cent, risk_factors, teeth_named
-from periolens.clinical.dentition import lost_teeth
+from periolens.clinical.dentition import counted_teeth, lost_teeth, natural_teeth
 from periolens.clinical.measures import bleeding_share
 from periolens.exam import FINDINGS, Exams
 from periolens.exam.exams import RISK_FACTORS
@@ -46,17 +46,14 @@ class Case:
         if self.task.name in ("ppc", "tpc"):
             return _unrecorded(self.exam)
         exam = self.exam
+        facts = [risk_factors(exam)]
         if self.task.name == "risk":
-            return [risk_factors(exam), f"Abutments: {_teeth(exam.abutment > 0, numbering)}"]
-        lost = lost_teeth(exam) & (exam.loss_reason == _TO_PERIODONTITIS)
-        bleeding = bleeding_share(exam)[0]
-        defects = _teeth(exam.vertical_defect_mm >= 3, numbering)
-        return [
-            risk_factors(exam),
-            f"Sites that bleed: {per_cent(bleeding) if bleeding >= 0 else 'not recorded'}",
-            f"Lost to periodontitis: {_teeth(lost, numbering)}",
-            f"Vertical defects of 3 mm or more: {defects}",
-        ]
+            facts.append(f"Abutments: {_teeth(exam.abutment > 0, numbering)}")
+        else:
+            facts += _for_staging(exam, numbering)
+        if (third_molars := natural_teeth(exam) & ~counted_teeth(exam)).any():
+            facts.append(f"Third molars, which do not count: {_teeth(third_molars, numbering)}")
+        return facts
 
 
 def anonymous(exams: Exams) -> Exams:
@@ -67,6 +64,17 @@ def anonymous(exams: Exams) -> Exams:
         info = info.assign(age=np.minimum(np.floor(exams.number("age")), _OLDEST))
     findings = {name: getattr(exams, name) for name in FINDINGS if exams.recorded(name)}
     return Exams.build(exams.status, info, **findings)
+
+
+def _for_staging(exam: Exams, numbering: Numbering) -> list[str]:
+    lost = lost_teeth(exam) & (exam.loss_reason == _TO_PERIODONTITIS)
+    bleeding = bleeding_share(exam)[0]
+    defects = counted_teeth(exam) & (exam.vertical_defect_mm >= 3)
+    return [
+        f"Sites that bleed: {per_cent(bleeding) if bleeding >= 0 else 'not recorded'}",
+        f"Lost to periodontitis: {_teeth(lost, numbering)}",
+        f"Vertical defects of 3 mm or more: {_teeth(defects, numbering)}",
+    ]
 
 
 def _teeth(marked: np.ndarray, numbering: Numbering) -> str:

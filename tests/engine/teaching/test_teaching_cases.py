@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from periolens.exam import Exams
+from periolens.exam import Exams, Status
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.items import MEASURED
 from periolens.profiles.stability import stability
@@ -154,3 +154,14 @@ def test_progress_shows_what_is_confused_and_the_next_cases_lean_there():
     assert shown.count("B") + shown.count("E") > 15
     forgotten = topic_shares(TASKS["ppc"], marks + [mark("A", "A")] * 20)
     np.testing.assert_allclose(forgotten, 1 / 7)
+
+
+def test_the_facts_leave_out_a_third_molar_as_the_key_does():
+    status = np.full((1, 32), Status.PRESENT)
+    status[0, [0, 15, 31]] = Status.MISSING
+    defects = np.zeros((1, 32))
+    defects[0, [2, 16]] = 4
+    exam = Exams.build(status, vertical_defect_mm=defects)
+    stage, risk = (Case(TASKS[task], exam, False).facts() for task in ("stage", "risk"))
+    assert "Vertical defects of 3 mm or more: tooth 3" in stage
+    assert stage[-1] == risk[-1] == "Third molars, which do not count: tooth 17"

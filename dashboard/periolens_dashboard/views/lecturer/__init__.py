@@ -4,9 +4,9 @@ import streamlit as st
 
 from periolens_dashboard.learning.layout import remembered
 from periolens_dashboard.views.lecturer import key, making, presenting, results
-from periolens_dashboard.views.lecturer.desk import Desk
+from periolens_dashboard.views.lecturer.desk import KEY, MAKING, RESULTS, Desk
 
-_TABS = {"Make a set": making.show, "Cases and key": key.show, "Results": results.show}
+_TABS = {MAKING: making.show, KEY: key.show, RESULTS: results.show}
 
 
 def show() -> None:
@@ -15,6 +15,7 @@ def show() -> None:
         presenting.show(desk, desk.open)
         return
     # All are drawn, in the order in which they change the desk, and switch without a rerun.
-    for tab, show_tab in zip(st.tabs(list(_TABS), key="lecturer:tab"), _TABS.values(), strict=True):
+    tabs = st.tabs(list(_TABS), default=desk.tab, key="lecturer:tab")
+    for tab, show_tab in zip(tabs, _TABS.values(), strict=True):
         with tab:
             show_tab(desk)

@@ -1,6 +1,7 @@
 """What the lecturer has at hand. It lives in the browser tab's session, and nowhere else."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import streamlit as st
 
@@ -8,6 +9,8 @@ from periolens.teaching.files import Results, TeachingFile
 from periolens.teaching.questions import Question
 from periolens.teaching.sets import CaseSet
 from periolens.teaching.summary import Marked, marked
+
+MAKING, KEY, RESULTS = "Make a set", "Cases and key", "Results"
 
 
 @dataclass(eq=False)
@@ -39,9 +42,12 @@ class Folder:
 
 @dataclass(eq=False)
 class Desk:
+    """`tab` is where presenting began, and returns to."""
+
     folders: dict[str, Folder] = field(default_factory=dict)
     open: Folder | None = None
     is_presenting: bool = False
+    tab: str = MAKING
 
     def file(self, read: TeachingFile) -> Folder:
         folder = self.folders.setdefault(read.case_set.code, Folder(read.case_set))
@@ -50,8 +56,15 @@ class Desk:
             folder.results.append(read.results)
         return folder
 
-    def present(self, is_presenting: bool) -> None:
-        self.is_presenting = is_presenting
+    def hand_out(self, case_set: CaseSet) -> None:
+        self.open = self.file(TeachingFile(case_set))
+        self.open.case_set = case_set  # The same cases may be here with the other feedback.
+
+    def present(self, tab: str, folder: Folder, at: int) -> None:
+        self.tab, folder.at, self.is_presenting = tab, at, True
+
+    def stop_presenting(self) -> None:
+        self.is_presenting = False
 
 
 def case_arrows(folder: Folder) -> None:
@@ -59,6 +72,8 @@ def case_arrows(folder: Folder) -> None:
     st.button("Next", on_click=folder.turn, args=(1,), icon=":material/arrow_forward:")
 
 
-def offer_presenting(desk: Desk, place: str) -> None:
-    key = f"lecturer:present:{place}"
-    st.button("Present", key, on_click=desk.present, args=(True,), icon=":material/tv:")
+def offer_presenting(desk: Desk, folder: Folder, tab: str, at: int | None = None) -> None:
+    """A button for the case `at`, or else for the one in view."""
+    label = "Present" if at is None else f"Present case {at + 1}"
+    present = partial(desk.present, tab, folder, folder.at if at is None else at)
+    st.button(label, f"lecturer:present:{tab}:{at}", on_click=present, icon=":material/tv:")

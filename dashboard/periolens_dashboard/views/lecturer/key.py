@@ -10,7 +10,7 @@ from periolens_dashboard.chart.widget import show_chart
 from periolens_dashboard.learning.cases import case_look, show_facts, show_reasons
 from periolens_dashboard.learning.layout import chart_and_panel, chart_title
 from periolens_dashboard.ui.downloads import download
-from periolens_dashboard.views.lecturer.desk import Desk, Folder, case_arrows, offer_presenting
+from periolens_dashboard.views.lecturer.desk import KEY, Desk, Folder, case_arrows, offer_presenting
 
 
 def show(desk: Desk) -> None:
@@ -28,12 +28,12 @@ def show(desk: Desk) -> None:
     with panel:
         with st.container(horizontal=True, gap="xsmall"):
             case_arrows(folder)
-            offer_presenting(desk, "key")
+            offer_presenting(desk, folder, KEY)
         show_facts(case)
         for position, why in enumerate(reasons):
             with st.container(border=True, gap="xsmall"):
                 _edit(folder, position)
-                show_reasons(why)
+                show_reasons(why, is_marked=position == 0 and not case.teeth)
         saved = TeachingFile(case_set, key=dict(folder.changes))
         download("Save my key", saved.to_json, f"key-{case_set.code}.json", key="lecturer:key")
         st.caption(
@@ -46,6 +46,8 @@ def _edit(folder: Folder, position: int) -> None:
     own = folder.case_set.cases[folder.at].questions[position]
     shown, place = folder.questions[position].key, (folder.at, position)
     key = f"lecturer:key:{folder.case_set.code}:{place}"
+    if (tuple(st.session_state.get(key, shown)) or own.key) != shown:
+        st.session_state[key] = list(shown)  # A saved key was dropped in.
 
     def change() -> None:
         chosen = tuple(st.session_state[key])

@@ -16,7 +16,7 @@ from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.ui.uploads import upload_exams
 from periolens_dashboard.ui.widgets import kept
-from periolens_dashboard.views.lecturer.desk import Desk, Folder, offer_presenting
+from periolens_dashboard.views.lecturer.desk import MAKING, Desk, Folder, offer_presenting
 
 _SIMULATED, _FROM_FILE = "Simulated", "From a file"
 
@@ -39,7 +39,7 @@ def show(desk: Desk) -> None:
             link = st.text_input("Link or code")
             if st.form_submit_button("Reopen"):
                 with input_errors_shown():
-                    desk.open = desk.file(TeachingFile(open_token(token_in(link))))
+                    desk.hand_out(open_token(token_in(link)))
                     st.rerun()
 
 
@@ -50,6 +50,7 @@ def _make(desk: Desk) -> None:
         list(TASKS),
         default="ppc",
         format_func=lambda name: TASKS[name].title,
+        wrap=True,
         **kept("lecturer:task"),
     )
     task = TASKS[name or "ppc"]
@@ -85,7 +86,7 @@ def _make(desk: Desk) -> None:
         recipe = Recipe(task.name, tuple(topics), str(difficulty), n_cases, seed, tells)
         with st.spinner("Choosing the cases"):
             made = simulated_set(recipe) if exams is None else set_from(exams, recipe)
-        desk.open = desk.file(TeachingFile(made))
+        desk.hand_out(made)
         if len(made.cases) < n_cases:
             st.info(f"Only {len(made.cases)} of the file's mouths fit these choices.")
 
@@ -103,7 +104,7 @@ def _hand_out(desk: Desk, folder: Folder) -> None:
         name = f"set-{case_set.code}.json"
         download("Set for students", TeachingFile(case_set).to_json, name, key="lecturer:set")
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        offer_presenting(desk, "making")
+        offer_presenting(desk, folder, MAKING)
         _offer_printing(folder)
 
 

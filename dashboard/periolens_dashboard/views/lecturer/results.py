@@ -17,10 +17,10 @@ from periolens_dashboard.learning.cases import show_confusions
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.text_table import text_table
-from periolens_dashboard.views.lecturer.desk import Desk, Folder
+from periolens_dashboard.views.lecturer.desk import RESULTS, Desk, Folder, offer_presenting
 
 MOST_FILES = 1000
-_HARDEST_SHOWN = 8
+_HARDEST_SHOWN, _HARDEST_PRESENTED = 8, 3
 _DROPS, _PROBLEMS = "lecturer:drops", "lecturer:problems"
 
 
@@ -45,7 +45,7 @@ def show(desk: Desk) -> None:
             label = f"{folder.title}, {counted(len(folder.students), 'student')}"
             st.button(label, on_click=setattr, args=(desk, "open", folder), type="tertiary")
     if desk.open is not None and desk.open.results:
-        _summarise(desk.open)
+        _summarise(desk, desk.open)
     elif desk.open is not None:
         st.caption(f"{desk.open.title}. No results yet.")
 
@@ -63,7 +63,7 @@ def _take(desk: Desk, key: str) -> None:
     st.session_state.update({_PROBLEMS: problems, _DROPS: st.session_state.get(_DROPS, 0) + 1})
 
 
-def _summarise(folder: Folder) -> None:
+def _summarise(desk: Desk, folder: Folder) -> None:
     students = folder.students
     marks = [mark for student in students for mark in student.marks]
     right = sum(mark.is_right for mark in marks) / len(marks)
@@ -76,6 +76,9 @@ def _summarise(folder: Folder) -> None:
         st.subheader("Hardest cases", anchor=False)
         is_several = len(folder.questions) > 1
         text_table(_readable(questions.head(_HARDEST_SHOWN), with_question=is_several))
+        with st.container(horizontal=True, gap="xsmall"):
+            for case in questions["case"].unique()[:_HARDEST_PRESENTED].tolist():
+                offer_presenting(desk, folder, RESULTS, case - 1)
     with confused:
         st.subheader("Common confusions", anchor=False)
         if found := confusions(marks):

@@ -15,14 +15,14 @@ from periolens_dashboard import state
 from periolens_dashboard.learning.layout import chart_and_panel
 from periolens_dashboard.ui.class_bars import show_class_bars
 from periolens_dashboard.ui.text_table import text_table
-from periolens_dashboard.views.lesson.exercises import choose
+from periolens_dashboard.views.lesson.exercises import choose, judge
 from periolens_dashboard.views.prognosis.explorer import show_explorer
 
 # Only indices whose pattern along the arch was measured.
 _FINDINGS = {
-    ("pd", 2): "Tooth {} has a pocket of 4 mm",
-    ("pd", 18): "Tooth {} has a pocket of 4 mm",
-    ("pd", 7): "Tooth {} has a pocket of 4 mm",
+    ("pd", 2): "Tooth {} has a pocket ≥ 4 mm",
+    ("pd", 18): "Tooth {} has a pocket ≥ 4 mm",
+    ("pd", 7): "Tooth {} has a pocket ≥ 4 mm",
     ("ial", 24): "Tooth {} has interproximal loss",
     ("present", 10): "Tooth {} is present",
 }
@@ -64,7 +64,7 @@ def bayes() -> None:
         found = {place: answer for place in _FINDINGS if (answer := _ask(place)) is not None}
         table = bayes_table(found)
         if LETTERS[table.posterior.argmax()] == "E":
-            st.success("**Right.** Pockets at the back and none in front point to PPC-E.")
+            judge(True, "PPC-E has the largest product. Change one finding: does it stay ahead?")
         st.caption("After Rindskopf 2002, The use of latent class analysis in medical diagnosis.")
     with working:
         columns = {
@@ -90,10 +90,11 @@ def prognosis() -> None:
     )
     with question:
         choose(
-            "Use the tree: what is the risk for a molar with 50% bone loss and an open furcation?",
+            "Use the tree: what is the risk with 50% bone loss and furcation involvement?",
             list(map(risk_text, risks)),
             risk_text(PUBLISHED.place_one(tooth).risk[0]),
-            "Now try an abutment at age 62: small groups give a tree odd corners.",
+            "Now try an abutment at age 62, with no furcation involvement: small groups give a "
+            "tree odd corners.",
         )
     show_explorer(PUBLISHED)
 

@@ -25,8 +25,10 @@ _RULES = {
     "pockets of 6 mm, a vertical defect of 3 mm or furcation grade 2.",
     "IV": "Stage IV takes five teeth lost to periodontitis, or complex rehabilitation.",
     "A": "Grade A is bone loss under 0.25% per year of age, with no smoking or diabetes.",
-    "B": "Grade B is bone loss of 0.25-1% per year of age, light smoking, or HbA1c under 7%.",
-    "C": "Grade C takes bone loss over 1% per year of age, 10 cigarettes a day, or HbA1c of 7%.",
+    "B": "Grade B is bone loss of 0.25-1% per year of age, smoking under 10 cigarettes a day, or "
+    "diabetes with HbA1c under 7%.",
+    "C": "Grade C takes bone loss over 1% per year of age, 10 or more cigarettes a day, or "
+    "diabetes with HbA1c of 7% or more.",
     NO_GRADE: "Every case of periodontitis has a grade, and nothing else has one.",
 }
 _EITHER = (
