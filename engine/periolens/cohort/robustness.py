@@ -15,12 +15,12 @@ from periolens.cohort.study import IS_PERIODONTAL, Kind
 from periolens.cohort.teeth import classed_teeth
 from periolens.errors import InputError
 from periolens.latent.posterior import MISSING
-from periolens.profiles.items import _TOOTH_ITEMS_OF_INDEX, INDICES, TOOTH_ITEMS
+from periolens.profiles.items import INDICES, TOOTH_ITEMS, TOOTH_ITEMS_OF_INDEX
 
 MOST_DROPPED = 4
 
 _IS_TOOTH_ITEM_OF = np.array(
-    [np.isin(TOOTH_ITEMS, _TOOTH_ITEMS_OF_INDEX.get(index, index)) for index in INDICES]
+    [np.isin(TOOTH_ITEMS, TOOTH_ITEMS_OF_INDEX.get(index, index)) for index in INDICES]
 )
 _TOOTH_NOTE = (
     "Recession is dropped with attachment loss, and decay and fillings always stay. "

@@ -55,7 +55,7 @@ PERIODONTAL_ITEMS = slice(0, TOOTH_ITEMS.index("plaque") + 1)
 """A tooth with none of these items has no class."""
 
 # Recession is left out with attachment loss: with the depth, it would give the loss back.
-_TOOTH_ITEMS_OF_INDEX = {"ial": ("ial", "dal", "igr", "dgr"), "pd": ("ipd", "dpd")}
+TOOTH_ITEMS_OF_INDEX = {"ial": ("ial", "dal", "igr", "dgr"), "pd": ("ipd", "dpd")}
 
 
 def ppc_items(exams: Exams, without: Collection[str] = ()) -> np.ndarray:
@@ -75,7 +75,7 @@ def tpc_items(exams: Exams, without: Collection[str] = ()) -> np.ndarray:
     """
     items = _by_block(exams, _tooth_items)
     dropped = {
-        item for index in _checked(without) for item in _TOOTH_ITEMS_OF_INDEX.get(index, (index,))
+        item for index in _checked(without) for item in TOOTH_ITEMS_OF_INDEX.get(index, (index,))
     }
     items[..., [item in dropped for item in TOOTH_ITEMS]] = MISSING
     return items
