@@ -213,7 +213,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     button(page, "Make my results file").click()
     results = saved(page, "Download my results")
     button(page, "Leave the set and clear my answers").click()
-    see(page, "Open a set")
+    see(page, "How sure are you?")
     page.goto(link)
     see(page, "Case 1 of 2")
 

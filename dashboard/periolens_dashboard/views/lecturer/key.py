@@ -29,13 +29,14 @@ def show(desk: Desk) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             case_arrows(folder)
             offer_presenting(desk, folder, KEY)
+            # Above the lists, which shrink as they lose the focus and would move it in mid-click.
+            saved = TeachingFile(case_set, key=dict(folder.changes))
+            download("Save my key", saved.to_json, f"key-{case_set.code}.json", key="lecturer:key")
         show_facts(case)
         for position, why in enumerate(reasons):
             with st.container(border=True, gap="xsmall"):
                 _edit(folder, position)
                 show_reasons(why, is_marked=position == 0 and not case.teeth)
-        saved = TeachingFile(case_set, key=dict(folder.changes))
-        download("Save my key", saved.to_json, f"key-{case_set.code}.json", key="lecturer:key")
         st.caption(
             "Change the answers that earn credit as you see fit: results are marked by your key. "
             "Save it, and drop it in with the results to have it back another day."
