@@ -248,7 +248,7 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
 
 def test_a_set_from_a_file_with_the_answers_held_back(school, page):
     page.goto(f"{school.url}/lecturer")
-    click(page, "From a file")
+    click(page, "Your files")
     page.get_by_role("tabpanel").locator("input[type=file]").set_input_files(CLINIC)
     click(page, "Students see the answer after each case")
     button(page, "Make the set").click()

@@ -74,7 +74,7 @@ def tooth_item_heatmap(model: ToothModel, colours: Colours = "safe") -> go.Figur
     cells = {
         "type": "heatmap",
         "z": np.nan_to_num(chances),
-        "x": [label(model.titles[k]).replace(" ", "<br>", 1) for k in range(chances.shape[1])],
+        "x": [label(title).replace(" ", "<br>", 2) for title in model.titles],
         "y": [label(title) for title in titles],
         "text": np.where(np.isnan(chances), "not recorded", texts).tolist(),
         "customdata": [[wrapped(source, 60) for source in row] for row in sources],
@@ -85,7 +85,7 @@ def tooth_item_heatmap(model: ToothModel, colours: Colours = "safe") -> go.Figur
     return new_figure(
         [cells],
         height=500,
-        margin={"l": room_for(titles) + 12, "r": 10, "t": 56, "b": 32},
+        margin={"l": room_for(titles) + 12, "r": 10, "t": 72, "b": 32},
         xaxis={"side": "top", "fixedrange": True, "tickangle": 0},
         yaxis={"autorange": "reversed", "fixedrange": True, "automargin": True},
         annotations=[footnote(footer, 6)],

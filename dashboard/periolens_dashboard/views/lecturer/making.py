@@ -18,7 +18,7 @@ from periolens_dashboard.ui.uploads import upload_exams
 from periolens_dashboard.ui.widgets import kept
 from periolens_dashboard.views.lecturer.desk import MAKING, Desk, Folder, offer_presenting
 
-_SIMULATED, _FROM_FILE = "Simulated", "From a file"
+_SIMULATED, _FROM_FILE = "Simulated", "Your files"
 
 
 def show(desk: Desk) -> None:
