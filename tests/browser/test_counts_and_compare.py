@@ -68,4 +68,6 @@ def test_predictors_are_compared_and_checked_on_a_second_file(server, page):
     open_tab(page, "Second file", "not refitted")
     upload(page.get_by_role("tabpanel"), study[150:])
     see(page, "On the second file")
+    open_tab(page, "Scores", "With 95% intervals")
+    open_tab(page, "Second file", "On the second file")
     see(page, "1 − specificity")

@@ -60,24 +60,30 @@ class Source:
 def ask_source(
     key: str, label: str, example: pd.DataFrame, more: Mapping[str, Uploader] | None = None
 ) -> Source | None:
-    """An upload outlives a change of tab or page. None until there is one, or if it is refused."""
+    """The example, or else an upload as `uploaded_source` keeps it."""
     uploaders: dict[str, Uploader] = {YOUR_TABLE: partial(upload_table, label), **(more or {})}
     choice = st.segmented_control(
         "Data", [EXAMPLE, *uploaders], default=EXAMPLE, required=True, **kept(f"{key}:data")
     )
     if choice == EXAMPLE:
         return Source(example, f"{key}:example", is_example=True)
-    upload, slot = f"{key}:{choice}", f"{key}:{choice}:source"
-    table = uploaders[choice](upload)
+    upload = f"{key}:{choice}"
+    source = uploaded_source(uploaders[choice], upload)
+    if source is None and choice == YOUR_TABLE and not st.session_state.get(upload):
+        as_csv = partial(table_bytes, example, ".csv")
+        download("Download the example", as_csv, "example.csv", key=f"{key}:layout")
+    return source
+
+
+def uploaded_source(uploader: Uploader, key: str) -> Source | None:
+    """An upload outlives a change of tab or page. None until there is one, or if it is refused."""
+    table, slot = uploader(key), f"{key}:source"
     source: Source | None = st.session_state.get(slot)
     if table is not None and (source is None or source.table is not table):
         source = st.session_state[slot] = Source(table)
-    elif table is None and st.session_state.get(upload):
+    elif table is None and st.session_state.get(key):
         st.session_state.pop(slot, None)
         return None
     elif table is None and source is not None:
         st.caption(plain(f"In use: {source.table.attrs.get('file', 'your last upload')}."))
-    elif table is None and choice == YOUR_TABLE:
-        as_csv = partial(table_bytes, example, ".csv")
-        download("Download the example", as_csv, "example.csv", key=f"{key}:layout")
     return source

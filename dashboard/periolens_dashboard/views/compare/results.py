@@ -26,6 +26,7 @@ from periolens_dashboard.ui import cards
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.plots import show_figure
+from periolens_dashboard.ui.table_source import uploaded_source
 from periolens_dashboard.ui.text_table import text_table
 from periolens_dashboard.ui.uploads import upload_table
 from periolens_dashboard.ui.widgets import show_by_itself, show_open_tab
@@ -160,9 +161,10 @@ def _fifths(comparison: Comparison) -> None:
 
 def _second_file(comparison: Comparison, event: str | None) -> None:
     label = "Other people, with the same columns. The models are not refitted."
-    if (data := upload_table(label, "compare:second")) is None:
+    if (source := uploaded_source(partial(upload_table, label), "compare:second")) is None:
         return
-    other, validation = comparison.validate_on(with_event(data, comparison.study.outcome, event))
+    data = with_event(source.table, comparison.study.outcome, event)
+    other, validation = comparison.validate_on(data)
     if warning := summary.overlap_warning(comparison.study, other):
         st.warning(warning)
     st.markdown(f"**On the second file:** {verdict(validation)}")
