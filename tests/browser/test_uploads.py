@@ -28,15 +28,15 @@ def test_a_file_with_other_names_codes_and_faults_is_read_step_by_step(page, ser
     expect(dialog).to_contain_text("1 fault")
     saved = downloaded(page, dialog.get_by_role("button", name="Download the bad rows"))
     assert "theirs.csv,4,PPD_MB" in saved.path().read_text()
+
+    add_file(dialog, THEIRS.replace("008;", "009;14;2;1\n008;"))
+    expect(dialog).to_contain_text("theirs.csv replaces the earlier theirs.csv")
+    expect(dialog).to_contain_text("Row 5, PPD_MB")
+    settle(page)
     dialog.get_by_role("button", name="Leave out these exams").click()
     dialog.get_by_text("FDI (11 to 48)").click()
     dialog.get_by_text("They were not examined").click()
     expect(dialog).to_contain_text("Left out 1 exam")
-    expect(dialog.get_by_role("button", name="Open on the chart")).to_be_visible()
-
-    add_file(dialog, THEIRS.replace(";25;", ";2;"))
-    expect(dialog).to_contain_text("theirs.csv replaces the earlier theirs.csv")
-    expect(dialog).not_to_contain_text("Left out")
     expect(dialog.get_by_role("button", name="Open on the chart")).to_be_visible()
 
 

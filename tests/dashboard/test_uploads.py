@@ -59,8 +59,8 @@ def test_a_table_is_read_or_its_fault_is_shown():
     assert app.session_state["read"] is None and "damaged" in app.error[0].value
 
 
-def tooth_3(patient, depth, name="exams.csv", more=""):
-    rows = f"patient,tooth,pd_b{more}\n{patient},3,{depth}{',1' * bool(more)}\n"
+def tooth_3(patient, depth, name="exams.csv"):
+    rows = f"patient,tooth,pd_b\n{patient},3,{depth}\n"
     return name, rows.encode(), "text/csv"
 
 
@@ -87,8 +87,18 @@ def test_a_file_that_corrects_nothing_is_read_beside_the_others():
     add(app, tooth_3("b", 5))
     assert app.radio[0].set_value("missing").run().session_state["read"].pd_mm[1, 2, 1] == 5
     app = upload(exams_page, [tooth_3("a", 55)])
-    assert add(app, tooth_3("b", 5, "other.csv", ",gi")) is None
+    assert add(app, tooth_3("b", 5, "other.csv")) is None
     assert "1 fault" in app.error[0].value
+
+
+def test_a_file_whose_bad_exams_were_left_out_stays_in_use():
+    rows = b"patient,tooth,pd_b\na,3,55\nb,3,4\n"
+    app = upload(exams_page, [("exams.csv", rows, "text/csv")])
+    app.session_state["exams:read"].answer(blank_teeth="missing", skip_bad=True)
+    assert list(app.run().session_state["read"].text("patient")) == ["b"]
+    add(app, tooth_3("c", 5))
+    app.session_state["exams:read"].answer(blank_teeth="missing", skip_bad=True)
+    assert list(app.run().session_state["read"].text("patient")) == ["b", "c"]
 
 
 def test_a_damaged_file_is_replaced_by_one_of_its_name():

@@ -44,7 +44,7 @@ def enlarge() -> None:
     st.html(_LARGE)
 
 
-def remembered(key: str, make: Callable[[], T]) -> T:
+def own_object(key: str, make: Callable[[], T]) -> T:
     """One visitor's own object, made on first use."""
     if key not in st.session_state:
         st.session_state[key] = make()

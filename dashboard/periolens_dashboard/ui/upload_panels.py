@@ -39,8 +39,8 @@ def _keep_answer(reading: Reading, option: str, key: str) -> None:
 
 def show_bad_rows(reading: Reading, error: BadRowsError) -> None:
     st.error(
-        f"Nothing was read. Correct {counted(error.count, 'fault')} and add the file again: "
-        "it will replace this one."
+        f"Nothing was read. Correct {counted(error.count, 'fault')} and add the file again "
+        "under the same name: it will replace this one."
     )
     _list_rows(error.rows)
     with st.container(horizontal=True):

@@ -46,9 +46,9 @@ class Reading:
         return suggested_columns(self.survey)
 
     def faulty_tables(self) -> list[str]:
-        """The names of those with bad rows, whether refused or left out."""
-        rows = self._outcome.rows if isinstance(self._outcome, BadRowsError) else self.left_out
-        return list(rows["file"].unique()) if len(rows) else []
+        """The names of those that were refused for their bad rows."""
+        error = self._outcome
+        return list(error.rows["file"].unique()) if isinstance(error, BadRowsError) else []
 
     def answer(self, **answers: Any) -> None:
         self.options = replace(self.options, **answers)

@@ -24,7 +24,7 @@ from periolens_dashboard.learning.layout import (
     CLASS_ROWS,
     chart_and_panel,
     chart_title,
-    remembered,
+    own_object,
 )
 from periolens_dashboard.ui.class_bars import show_class_bars
 from periolens_dashboard.ui.widgets import kept
@@ -67,7 +67,7 @@ def show() -> None:
         )
         slot = f"budget:game:{points}"
         st.button("New mouth", on_click=st.session_state.pop, args=(slot, None))
-    game = remembered(slot, lambda: Game(points))
+    game = own_object(slot, lambda: Game(points))
     with chart:
         _show_mouth(game)
     with panel:

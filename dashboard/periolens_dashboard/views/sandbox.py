@@ -15,7 +15,7 @@ from periolens.teaching.questions import ANSWERS
 from periolens.teaching.sandbox import REGIONS, Changes, classes_along
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import class_badge, edited, show_chart
-from periolens_dashboard.learning.layout import CLASS_ROWS, chart_and_panel, chart_title, remembered
+from periolens_dashboard.learning.layout import CLASS_ROWS, chart_and_panel, chart_title, own_object
 from periolens_dashboard.ui.cards import class_colours
 from periolens_dashboard.ui.class_panel import show_class_panel
 
@@ -28,7 +28,7 @@ def show() -> None:
     controls = st.container(horizontal=True, gap="medium")
     with controls:
         start, changes, other = _ask()
-    pulled = remembered(_key(f"pulled:{start}"), set[int])
+    pulled = own_object(_key(f"pulled:{start}"), set[int])
     changes = replace(changes, pulled=pulled)
     mouths = example(start), example(other)
     chart, panel = chart_and_panel(320)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from periolens_dashboard.learning.layout import remembered
+from periolens_dashboard.learning.layout import own_object
 from periolens_dashboard.views.lecturer import key, making, presenting, results
 from periolens_dashboard.views.lecturer.desk import KEY, MAKING, RESULTS, Desk
 
@@ -10,7 +10,7 @@ _TABS = {MAKING: making.show, KEY: key.show, RESULTS: results.show}
 
 
 def show() -> None:
-    desk = remembered("lecturer:desk", Desk)
+    desk = own_object("lecturer:desk", Desk)
     if desk.is_presenting and desk.open is not None:
         presenting.show(desk, desk.open)
         return

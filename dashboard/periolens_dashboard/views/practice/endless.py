@@ -5,7 +5,7 @@ import streamlit as st
 from periolens.teaching.practice import DIFFICULTIES, Mark, confusions
 from periolens.teaching.rounds import Endless
 from periolens.teaching.tasks import TASKS
-from periolens_dashboard.learning.layout import remembered
+from periolens_dashboard.learning.layout import own_object
 from periolens_dashboard.ui.widgets import kept
 from periolens_dashboard.views.practice.progress import score_text, show_progress
 from periolens_dashboard.views.practice.quiz import follow, show_quiz
@@ -16,7 +16,7 @@ def show() -> None:
     with st.container(horizontal=True, gap="small"):
         task = _choice("Question", {name: task.title for name, task in TASKS.items()})
         difficulty = _choice("Difficulty", {name: name.capitalize() for name in DIFFICULTIES})
-        cases = remembered(f"practice:cases:{task}", lambda: Endless(TASKS[task], difficulty))
+        cases = own_object(f"practice:cases:{task}", lambda: Endless(TASKS[task], difficulty))
         follow(cases)
         cases.set_difficulty(difficulty)
         st.space("stretch")
