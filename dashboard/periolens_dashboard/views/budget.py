@@ -95,6 +95,7 @@ def _show_mouth(game: Game) -> None:
 
 def _offer_steps(game: Game) -> None:
     left = game.points - sum(map(cost, game.taken))
+    open_steps = game.open_steps
     st.subheader(f"Find the class: {counted(left, 'point')} left", anchor=False)
     with st.container(horizontal=True, gap="xsmall"):
         for index in SWEEPS:
@@ -102,7 +103,7 @@ def _offer_steps(game: Game) -> None:
                 f"{_name(index)} ({cost(index)})",
                 on_click=game.take,
                 args=(index,),
-                disabled=index not in game.open_steps,
+                disabled=index not in open_steps,
             )
     if COUNTING not in game.taken:
         st.caption("Once the teeth are counted, one index can be taken on all of them.")

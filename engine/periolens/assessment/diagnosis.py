@@ -12,6 +12,7 @@ from periolens.assessment.suggestion import (
     suggest,
 )
 from periolens.assessment.visit import Additions, Visit, visit_label
+from periolens.assessment.wording import capital
 from periolens.clinical.grading import GRADES
 from periolens.clinical.staging import CASES, EXTENTS, STAGES
 from periolens.errors import InputError
@@ -84,7 +85,7 @@ def title(diagnosis: Suggestion) -> str:
         text += " (recession assumed)"
     elif diagnosis.case.rests_on_sulci:
         text += " (only if recession is truly 0)"
-    return f"{text[0].upper()}{text[1:]}"
+    return capital(text)
 
 
 def _rank(name: str, finding: Finding) -> int:

@@ -69,8 +69,13 @@ def chance(probability: float) -> str:
     return per_cent(min(max(probability, 1e-9), 1 - 1e-9))
 
 
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves "stage III" its numeral."""
+    return text[0].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{capital(text)}."
 
 
 def known(value: float) -> float | None:

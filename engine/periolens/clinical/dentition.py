@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from periolens.exam import Exams, Status
+from periolens.exam import FINDINGS, Exams, Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 
 
@@ -30,6 +30,12 @@ def gone_teeth(exams: Exams) -> np.ndarray:
 def lost_teeth(exams: Exams) -> np.ndarray:
     """The teeth gone that count as tooth loss: all but third molars."""
     return np.asarray(gone_teeth(exams) & ~IS_THIRD_MOLAR)
+
+
+def lost_to_periodontitis(exams: Exams) -> np.ndarray:
+    """The `lost_teeth` with that reason recorded, of shape (n, 32)."""
+    reason = FINDINGS["loss_reason"].levels.index("periodontitis")
+    return np.asarray(lost_teeth(exams) & (exams.loss_reason == reason))
 
 
 def on_teeth(values: np.ndarray, teeth: np.ndarray) -> np.ndarray:

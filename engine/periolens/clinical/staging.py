@@ -14,7 +14,7 @@ from periolens.clinical.dentition import (
     any_tooth,
     count_teeth,
     counted_teeth,
-    lost_teeth,
+    lost_to_periodontitis,
     named,
     on_teeth,
     on_two_apart,
@@ -22,7 +22,7 @@ from periolens.clinical.dentition import (
     unexamined_teeth,
 )
 from periolens.clinical.measures import bleeding_share
-from periolens.exam import FINDINGS, Exams
+from periolens.exam import Exams
 from periolens.exam.sites import highest
 from periolens.exam.teeth import DIRECT, INTERPROXIMAL, IS_THIRD_MOLAR, IS_UPPER, POSITION, SITES
 
@@ -37,7 +37,6 @@ PERIODONTITIS = 0
 STAGES = ("I", "II", "III", "IV")
 EXTENTS = ("localised", "generalised", "molar/incisor")
 _NOT_DISTAL = tuple(SITES.index(site) for site in ("mb", "b", "ml", "l"))
-_TO_PERIODONTITIS = FINDINGS["loss_reason"].levels.index("periodontitis")
 
 
 class Criterion(NamedTuple):
@@ -156,7 +155,7 @@ def _complexity(exams: Exams, teeth: np.ndarray, severity: np.ndarray) -> dict[s
     deep = teeth & (depth >= 6)
     defects = teeth & (exams.vertical_defect_mm >= 3)
     furcations = teeth & (exams.highest_furcation >= 2)
-    lost = lost_teeth(exams) & (exams.loss_reason == _TO_PERIODONTITIS)
+    lost = lost_to_periodontitis(exams)
     n_lost = count_teeth(lost)
     return {
         "tooth loss": Criterion(np.select([n_lost >= 5, n_lost >= 1], [4, 3], 0), lost),

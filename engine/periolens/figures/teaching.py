@@ -6,8 +6,9 @@ from plotly.colors import hex_to_rgb
 
 from periolens.exam.teeth import PALETTE
 from periolens.figures.style import new_figure
-from periolens.profiles.classes import LETTERS, PPC_NAMES
+from periolens.profiles.classes import LETTERS
 from periolens.profiles.published import CDC_AAP_CATEGORIES, Cohort
+from periolens.teaching.questions import ANSWERS
 
 _GAP = 0.025
 
@@ -17,7 +18,7 @@ def category_flow(cohort: Cohort, lit: str | None = None) -> go.Figure:
     people, n_categories = cohort.people, len(CDC_AAP_CATEGORIES)
     category, k = np.nonzero(people)
     names = [name.capitalize() for name in CDC_AAP_CATEGORIES]
-    names += [f"PPC-{letter} {PPC_NAMES[letter]}" for letter in LETTERS]
+    names += ANSWERS["ppc"].values()
     sizes = people.sum(axis=1), cohort.class_sizes
     colours = [PALETTE["classes"][letter] for letter in LETTERS]
     shades = [

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 
 from periolens.errors import InputError
+from periolens.formats.write import check_folder
 from periolens.records.database import now, open_records, transaction
 from periolens.records.postgresql import configured_address
 from periolens.records.schema import accesses, metadata, patients
@@ -26,8 +27,7 @@ def back_up(target: Path) -> int:
     """Copy the records to a new file that only its owner can read, and count its patients."""
     if target.exists():
         raise InputError(f"{target} exists, and a backup overwrites nothing. Choose another name.")
-    if not target.parent.is_dir():
-        raise InputError(f"{target} cannot be written: there is no folder {target.parent}.")
+    check_folder(target)
     count = _count_patients()
     with TemporaryDirectory(dir=target.parent) as folder:
         draft = Path(folder) / "backup"

@@ -15,6 +15,7 @@ import sqlalchemy as sa
 from periolens.clinical.visit_kinds import BASELINE, KIND_COLUMN, KINDS, MAINTENANCE
 from periolens.errors import InputError
 from periolens.exam import Exams
+from periolens.formats.columns import squashed
 from periolens.progress import Progress, silent
 from periolens.records.access import ALL_PATIENTS, insert_access, log_access
 from periolens.records.codec import Encoded, decode, encode
@@ -189,7 +190,7 @@ def _exported(visit: Visit, key: tuple[dt.date, str]) -> Exams:
     details = {
         column: value
         for column, value in visit.chart["info"].items()
-        if not _NAME_OR_BIRTH.fullmatch(re.sub(r"[\W_]", "", column.lower()))
+        if not _NAME_OR_BIRTH.fullmatch(squashed(column))
     }
     nameless = replace(visit, chart=visit.chart | {"info": details})
     return nameless.exam_with({KIND_COLUMN: visit.kind} | ({"visit": key[1]} if key[1] else {}))

@@ -6,6 +6,7 @@ from typing import Any
 
 import typst
 
+from periolens.assessment.wording import numbering_name
 from periolens.exam.teeth import Numbering
 from periolens.report.chart import KEY, chart_svg
 from periolens.report.drawing import FONTS
@@ -73,7 +74,7 @@ def _compiled(case_set: CaseSet, numbering: Numbering, paper: str, **parts: Any)
         "paper": PAPERS[paper],
         "fonts": FONTS,
         "code": case_set.code,
-        "numbering": "FDI" if numbering == "fdi" else numbering.title(),
+        "numbering": numbering_name(numbering),
     }
     template = files(__package__).joinpath("teaching.typ").read_bytes()
     inputs = {"set": json.dumps(content | parts)}

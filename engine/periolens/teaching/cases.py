@@ -7,7 +7,11 @@ import numpy as np
 
 from periolens.assessment.headline import INDEX_WORDS
 from periolens.assessment.wording import listed, per_cent, risk_factors, teeth_named
-from periolens.clinical.dentition import counted_teeth, lost_teeth, natural_teeth
+from periolens.clinical.dentition import (
+    counted_teeth,
+    lost_to_periodontitis,
+    natural_teeth,
+)
 from periolens.clinical.measures import bleeding_share
 from periolens.exam import FINDINGS, Exams
 from periolens.exam.exams import RISK_FACTORS
@@ -18,7 +22,6 @@ from periolens.teaching.questions import Feedback, Question
 from periolens.teaching.tasks.task import Task
 
 _OLDEST = 90
-_TO_PERIODONTITIS = FINDINGS["loss_reason"].levels.index("periodontitis")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,7 @@ def anonymous(exams: Exams) -> Exams:
 
 
 def _for_staging(exam: Exams, numbering: Numbering) -> list[str]:
-    lost = lost_teeth(exam) & (exam.loss_reason == _TO_PERIODONTITIS)
+    lost = lost_to_periodontitis(exam)
     bleeding = bleeding_share(exam)[0]
     defects = counted_teeth(exam) & (exam.vertical_defect_mm >= 3)
     return [

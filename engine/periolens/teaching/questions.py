@@ -71,9 +71,9 @@ class Feedback:
         """The first point with few enough teeth to be worth marking."""
         return next((at for at, p in enumerate(self.points) if len(p.teeth) <= _FEW_TEETH), 0)
 
-    def teeth(self, point: int | None = None) -> tuple[int, ...]:
-        """The teeth of one point; by default, of the `focus`."""
-        return self.points[self.focus if point is None else point].teeth if self.points else ()
+    def teeth(self) -> tuple[int, ...]:
+        """Those of the `focus`."""
+        return self.points[self.focus].teeth if self.points else ()
 
     @property
     def text(self) -> str:

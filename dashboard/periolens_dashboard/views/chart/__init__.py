@@ -35,8 +35,6 @@ def show() -> None:
     page = st.container(horizontal=True)
     left, right = page.container(key="chart-column"), page.container(key="class-column")
     actions = right.container(horizontal=True, gap="xsmall", key="actions")
-    with actions:
-        open_menu()  # First, as a choice starts the page again.
     chart = state.open_chart()
     is_signed = bool(chart.visit and chart.visit.is_signed)
     said = _headline(chart.exam, is_signed)
@@ -78,6 +76,7 @@ def _headline(exam: Exams, is_signed: bool) -> Headline:
 
 
 def _actions(chart: OpenChart) -> None:
+    open_menu()
     download_button(chart)
     if chart.visit:
         sign_or_amend(chart.visit)

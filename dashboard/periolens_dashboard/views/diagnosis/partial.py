@@ -65,15 +65,15 @@ def show() -> None:
     protocol = _protocol(items)
     known = protocol.apply(items)
     measured = agreement(protocol.as_recorded(items), model)
-    full = model.posterior(items)
+    now, full = belief(known, model), model.posterior(items)
     cards.show(
         beside(
-            _from_part(known, full, model),
+            _from_part(known, now, full, model),
             _from_all(said, full, model),
-            _trust(known, model, measured),
+            _trust(now, model, measured),
         ),
         words(said.alert, "alert"),
-        beside(_steps(known, full, model), _next(known, model, measured)),
+        beside(_steps(known, full, model), _next(known, now, model, measured)),
     )
     _details(exam, model, protocol, measured)
 
@@ -141,15 +141,14 @@ def _protocol(items: np.ndarray) -> Protocol:
     return Protocol(frozenset(indices), frozenset(teeth), counts_all)
 
 
-def _from_part(known: np.ndarray, full: np.ndarray, model: PersonModel) -> str:
+def _from_part(known: np.ndarray, now: np.ndarray, full: np.ndarray, model: PersonModel) -> str:
     label = "From this part"
     if (known == MISSING).all():
         return card(label, lead("Nothing is observed"), words("The bars show the prior alone."))
-    partial = belief(known, model)
-    agrees = partial.argmax() == full.argmax()
-    said = f"Probability {percent(partial.max())}. {'Agrees with' if agrees else 'Differs from'}"
+    agrees = now.argmax() == full.argmax()
+    said = f"Probability {percent(now.max())}. {'Agrees with' if agrees else 'Differs from'}"
     verdict = words(f"{said} the full chart.", "" if agrees else "doubt")
-    return card(label, _call(partial, model), verdict)
+    return card(label, _call(now, model), verdict)
 
 
 def _from_all(chart: Headline, full: np.ndarray, model: PersonModel) -> str:
@@ -164,8 +163,8 @@ def _call(probabilities: np.ndarray, model: PersonModel) -> str:
     return lead(model.titles[probabilities.argmax()], model.letters[probabilities.argmax()])
 
 
-def _trust(known: np.ndarray, model: PersonModel, measured: Agreement) -> str:
-    call = int(belief(known, model).argmax())
+def _trust(now: np.ndarray, model: PersonModel, measured: Agreement) -> str:
+    call = int(now.argmax())
     mouths = "simulated" if measured.simulated_because else "NHANES"
     confirmed = measured.confirmed[call]
     said = f"When it says {model.letters[call]}, the full exam agrees in {confirmed:.0%}."
@@ -184,8 +183,8 @@ def _steps(known: np.ndarray, full: np.ndarray, model: PersonModel) -> str:
     return card("From prior to posterior", class_bars(rows | {"Full chart": full}, model))
 
 
-def _next(known: np.ndarray, model: PersonModel, measured: Agreement) -> str:
-    label, now = "What to examine next", belief(known, model)
+def _next(known: np.ndarray, now: np.ndarray, model: PersonModel, measured: Agreement) -> str:
+    label = "What to examine next"
     outcomes = measured.outcomes(int(now.argmax())) if bits_of(now) < SETTLED_BITS else None
     steps = next_steps(known, model, now=outcomes)
     if not steps.indices:

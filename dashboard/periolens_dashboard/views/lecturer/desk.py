@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from periolens.assessment.wording import counted
 from periolens.teaching.files import Results, TeachingFile
 from periolens.teaching.questions import Question
 from periolens.teaching.sets import CaseSet
@@ -25,7 +26,7 @@ class Folder:
     @property
     def title(self) -> str:
         cases = self.case_set.cases
-        number = f"{len(cases)} case{'s' * (len(cases) > 1)}"
+        number = counted(len(cases), "case")
         return f"Set {self.case_set.code}: {number}, {cases[0].task.title.lower()}"
 
     @property

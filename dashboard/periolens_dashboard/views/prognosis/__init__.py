@@ -1,5 +1,7 @@
 """The Prognosis page: the open patient's teeth in the tree, and the tree by itself."""
 
+from functools import partial
+
 import streamlit as st
 
 from periolens.prognosis.published import PUBLISHED
@@ -7,6 +9,7 @@ from periolens.trees.storage import tree_from_json
 from periolens.trees.tree import Tree
 from periolens_dashboard.prognosis_state import tree_in_use, use_tree
 from periolens_dashboard.ui.messages import input_errors_shown, plain
+from periolens_dashboard.ui.widgets import show_open_tab
 from periolens_dashboard.views.prognosis.explorer import show_explorer
 from periolens_dashboard.views.prognosis.patient import show_patient
 
@@ -19,11 +22,11 @@ def show() -> None:
         with st.popover("Change tree"):
             _choose_tree()
     tree = tree_in_use()
-    patient, explorer = st.tabs(
-        ["This patient", "Explore the tree"], key="prognosis_tab", on_change="rerun"
-    )
-    with patient if patient.open else explorer, input_errors_shown():
-        (show_patient if patient.open else show_explorer)(tree)
+    parts = {
+        "This patient": partial(show_patient, tree),
+        "Explore the tree": partial(show_explorer, tree),
+    }
+    show_open_tab(parts, "prognosis_tab")
     _about(tree)
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from periolens.assessment.suggestion import Suggestion, suggest
 from periolens.assessment.visit import Additions
+from periolens.assessment.wording import capital
 from periolens.clinical.dentition import counted_teeth, lost_teeth, unexamined_teeth, worst
 from periolens.clinical.grading import UNKNOWN, grading
 from periolens.clinical.measures import bleeding_share
@@ -111,7 +112,7 @@ def _is_worked_up(exams: Exams) -> np.ndarray:
 def _of_stage(exam: Exams, found: Suggestion) -> Point:
     stage = STAGES.index(found.stage.value) + 1
     deciding = [each.teeth[0] for each in staging(exam).criteria.values() if each.stage[0] == stage]
-    return Point(_capital(found.stage.reason), teeth_in(np.any(deciding, axis=0)))
+    return Point(capital(found.stage.reason), teeth_in(np.any(deciding, axis=0)))
 
 
 def _of_grade(exam: Exams, found: Suggestion) -> Point:
@@ -120,8 +121,4 @@ def _of_grade(exam: Exams, found: Suggestion) -> Point:
     grades = grading(exam)
     is_worst = grades.loss_pct[0] == worst(grades.loss_pct)[0]
     decides = grades.by_rate[0] == grades.grade[0]
-    return Point(_capital(found.grade.reason), teeth_in(is_worst & decides))
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
+    return Point(capital(found.grade.reason), teeth_in(is_worst & decides))
