@@ -9,8 +9,9 @@ from periolens.formats.header import ColumnsError
 from periolens.formats.mapping import preview
 from periolens.formats.names import COVARIATE, LEFT_OUT, NAMES
 from periolens.formats.options import CHOICES
-from periolens.formats.problems import BadRowsError, counted
+from periolens.formats.problems import BadRowsError
 from periolens.formats.write import table_bytes
+from periolens.plurals import counted
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.upload_reading import Reading

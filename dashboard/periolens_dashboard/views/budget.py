@@ -7,9 +7,10 @@ import numpy as np
 import streamlit as st
 
 from periolens.assessment.headline import INDEX_WORDS
-from periolens.assessment.wording import chance, counted
+from periolens.assessment.wording import chance
 from periolens.exam import Status
 from periolens.exam.teeth import tooth_name
+from periolens.plurals import counted
 from periolens.profiles.classes import LETTERS
 from periolens.profiles.model import shipped_person_model
 from periolens.teaching import budget

@@ -4,14 +4,16 @@ from typing import TypedDict
 
 import numpy as np
 
+from periolens.assessment.caveats import PARTIAL
 from periolens.assessment.headline import INDEX_WORDS
 from periolens.assessment.numbers import measure_lines
 from periolens.assessment.scores import score
 from periolens.assessment.visit import visit_label
-from periolens.assessment.wording import counted, known, listed, site_named, teeth_named
+from periolens.assessment.wording import known, listed, site_named, teeth_named
 from periolens.clinical.change import SHARE_MOVED_BY_ERROR, Change, beyond_error, change
 from periolens.exam import Exams
 from periolens.exam.teeth import Numbering
+from periolens.plurals import counted
 from periolens.profiles.items import INDICES, ppc_items
 from periolens.profiles.model import PersonModel
 
@@ -121,6 +123,7 @@ def _classes(earlier: Exams, later: Exams, model: PersonModel | None) -> str:
         return "The classes cannot be compared: one of the visits has none."
     before, now = (scores.model.titles[c] for c in scores.ppc)
     basis = f"On {listed(word for index, word in INDEX_WORDS.items() if shared[index])}"
+    basis += ", with part of the mouth not probed" * bool(scores.has(*PARTIAL).any())
     if before == now:
         return f"{basis}: {now} at both visits."
     return f"{basis}: {before}, then {now}. The letters are not a scale."

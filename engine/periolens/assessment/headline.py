@@ -14,12 +14,13 @@ from periolens.assessment.trouble_spots import (
     health_alert,
     recession_wanted,
 )
-from periolens.assessment.wording import counted, mm, teeth_named
+from periolens.assessment.wording import mm, teeth_named
 from periolens.clinical.cdc_aap import CATEGORIES, NONE
 from periolens.clinical.dentition import counted_teeth, named, unexamined_teeth
 from periolens.exam import Exams
 from periolens.exam.sites import highest
 from periolens.exam.teeth import Numbering
+from periolens.plurals import counted
 from periolens.profiles.items import INDICES
 from periolens.profiles.model import PersonModel, ToothModel
 
@@ -32,6 +33,7 @@ INDEX_WORDS = {
     "gi": "gingival index",
     "crown": "crowns",
 }
+_UNDERSTATED = "The name understates this mouth: a class counts the teeth affected, not how badly."
 _WAITING = {
     Caveat.TOOTHLESS: "A mouth without natural teeth has no class.",
     Caveat.NO_FINDINGS: "Enter probing depths to see the class.",
@@ -64,7 +66,8 @@ class Headline:
     structural : ClassShare or None
         The class from teeth, loss and depth alone, where it differs.
     alert : str
-        What a class named Health or Mild Disease would otherwise hide.
+        What a class named Health or Mild Disease would otherwise hide. With an alert,
+        `meaning` does not describe the class's typical mouth, which would reassure.
     provisional, notes : tuple of str
         Why the results are provisional, and what else to bear in mind.
     recession_wanted : tuple of int
@@ -127,6 +130,7 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
     classes = () if waiting else _shares(model, scores.posterior[0])
     ppc, structural = scores.ppc[0], scores.structural_ppc[0]
     is_shown = not waiting
+    alert = health_alert(scores, numbering) if is_shown else ""
     wanted = recession_wanted(exam)
     used = dict(zip(INDICES, scores.observed[0], strict=True))
     typical, typical_source = (
@@ -135,11 +139,11 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
     return Headline(
         ppc=classes[ppc] if is_shown else None,
         waiting=waiting,
-        meaning=model.meanings[ppc] if is_shown else "",
+        meaning=_UNDERSTATED if alert else model.meanings[ppc] if is_shown else "",
         probabilities=classes,
         runner_up=classes[scores.runner_up[0]] if is_shown else None,
         structural=classes[structural] if is_shown and structural not in (-1, ppc) else None,
-        alert=health_alert(scores, numbering) if is_shown else "",
+        alert=alert,
         provisional=tuple(c.value.partition(": ")[2] for c in found if c in PROVISIONAL),
         notes=_notes(scores) if is_shown else (),
         cdc_aap=_category(scores),

@@ -6,9 +6,10 @@ from typing import TypedDict
 import numpy as np
 
 from periolens.assessment.visit import Additions, Visit, baseline_of, visit_label
-from periolens.assessment.wording import counted, listed
+from periolens.assessment.wording import listed
 from periolens.clinical.dentition import lost_teeth
 from periolens.exam.teeth import Numbering, tooth_name
+from periolens.plurals import counted
 from periolens.prognosis.published import PUBLISHED
 from periolens.prognosis.risks import prognose
 from periolens.trees.tree import Tree

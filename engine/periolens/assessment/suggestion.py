@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from periolens.assessment.visit import Additions
-from periolens.assessment.wording import counted, listed, mm, per_cent, teeth_named
+from periolens.assessment.wording import listed, mm, per_cent, teeth_named
 from periolens.clinical.dentition import (
     counted_teeth,
+    natural_teeth,
     on_teeth,
     on_two_apart,
     unexamined_teeth,
@@ -28,6 +29,7 @@ from periolens.clinical.staging import (
 from periolens.exam import Exams
 from periolens.exam.sites import highest
 from periolens.exam.teeth import INTERPROXIMAL, POSITION, UNIVERSAL, Numbering
+from periolens.plurals import counted
 
 REHABILITATION_NEEDED = "complex rehabilitation is needed, in the clinician's view"
 
@@ -120,6 +122,8 @@ def _case_reason(exam: Exams, stages: Staging, numbering: Numbering) -> str:
     if lost.any():
         at = teeth_named(lost[0], numbering)
         found.append(f"interproximal loss only at {at}, and a case needs two non-adjacent teeth")
+    if (natural_teeth(exam) & ~teeth & (highest(exam.pd_mm) >= 4)).any():
+        found.append("third molars are not counted")
     return "; ".join(found)
 
 
@@ -138,26 +142,34 @@ def _stage(
 ) -> Finding:
     if stage == 0:
         return Finding(reason="no interproximal attachment loss is recorded")
-    deciding = {name: found for name, found in stages.criteria.items() if found.stage[0] == stage}
-    deciding.pop("opposing pairs", None)  # Never a reason, only a question.
-    reasons = [_criterion(exam, name, found.teeth, numbering) for name, found in deciding.items()]
+    deciding = deciding_teeth(exam, stages, stage)
+    reasons = [_criterion(exam, name, teeth, numbering) for name, teeth in deciding.items()]
     on_loss_alone = deciding.keys() <= {"attachment loss", "deep pockets"}
     return Finding(STAGES[stage - 1], "; ".join(reasons), assumed=assumed and on_loss_alone)
 
 
+def deciding_teeth(exam: Exams, stages: Staging, stage: int) -> dict[str, np.ndarray]:
+    """The teeth that a stage's reason names, by kind of finding. Of a loss, only the worst."""
+    deciding = {
+        name: found.teeth[0] for name, found in stages.criteria.items() if found.stage[0] == stage
+    }
+    deciding.pop("opposing pairs", None)  # Never a reason, only a question.
+    losses = {
+        "attachment loss": highest(exam.cal_mm[0], INTERPROXIMAL),
+        "bone loss": exam.bone_loss_pct[0],
+    }
+    for name in deciding.keys() & losses.keys():
+        deciding[name] = deciding[name] & (losses[name] == losses[name][deciding[name]].max())
+    return deciding
+
+
 def _criterion(exam: Exams, name: str, teeth: np.ndarray, numbering: Numbering) -> str:
-    at = teeth_named(teeth[0], numbering)
-    if name in ("attachment loss", "bone loss"):
-        is_bone = name == "bone loss"
-        values = on_teeth(
-            exam.bone_loss_pct if is_bone else highest(exam.cal_mm, INTERPROXIMAL), teeth
-        )
-        most = worst(values)[0]
-        amount = (
-            f"{most:g}% radiographic bone loss" if is_bone else f"{mm(most)} of attachment loss"
-        )
-        return f"{amount} at {teeth_named(values[0] == most, numbering)}"
+    at, first = teeth_named(teeth, numbering), teeth.argmax()
     return {
+        "attachment loss": (
+            f"{mm(highest(exam.cal_mm[0], INTERPROXIMAL)[first])} of attachment loss at {at}"
+        ),
+        "bone loss": f"{exam.bone_loss_pct[0, first]:g}% radiographic bone loss at {at}",
         "tooth loss": f"{at} lost to periodontitis",
         "deep pockets": f"pockets of 6 mm or more at {at}",
         "vertical defect": f"a vertical defect of 3 mm or more at {at}",
@@ -188,10 +200,12 @@ def _grade(exam: Exams, additions: Additions, numbering: Numbering, assumed: boo
         )
     daily, hba1c = exam.number("cigarettes_per_day")[0], exam.number("hba1c")[0]
     rate = _rate(grades, numbering) if observed_mm is None else f"{mm(observed_mm)} lost in 5 years"
+    amount = f"{daily:g} cigarettes a day" if daily >= 0 else "(number a day not recorded)"
+    control = f"with HbA1c {hba1c:g}%" if hba1c > 0 else "(HbA1c not recorded)"
     evidence = {
         rate: grades.by_rate[0],
-        "smoking" + f" {daily:g} cigarettes a day" * bool(daily > 0): grades.by_smoking[0],
-        "diabetes" + f" with HbA1c {hba1c:g}%" * bool(hba1c > 0): grades.by_diabetes[0],
+        f"smoking {amount}": grades.by_smoking[0],
+        f"diabetes {control}": grades.by_diabetes[0],
     }
     reasons = [reason for reason, level in evidence.items() if level == grade]
     on_estimate = reasons == [rate] and observed_mm is None and not grades.is_radiographic[0]

@@ -7,12 +7,7 @@ import numpy as np
 
 from periolens.exam import Exams
 from periolens.exam.teeth import SITES, Numbering, tooth_name
-
-
-def counted(number: float, noun: str) -> str:
-    """Such as "1 site" or "3 teeth"."""
-    plural = "teeth" if noun == "tooth" else f"{noun}s"
-    return f"{number:.0f} {noun if number == 1 else plural}"
+from periolens.plurals import counted
 
 
 def listed(words: Iterable[str]) -> str:

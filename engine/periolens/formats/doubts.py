@@ -6,7 +6,8 @@ from periolens.errors import InputError
 from periolens.exam import Status
 from periolens.exam.teeth import IS_THIRD_MOLAR
 from periolens.formats.placing import Mouths
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
+from periolens.plurals import counted
 
 _LOWEST_LIKELY_LOSS_MM = -3
 
@@ -29,7 +30,7 @@ def notice_unscored(file: str, mouths: Mouths, status: np.ndarray, problems: Pro
     cells = np.flatnonzero(np.logical_or.reduce([status == kind.value for kind in unscored]))
     if count := len(cells) - _count_unprobed(mouths, cells):
         problems.notices.append(
-            f"{file}: the readings of {counted(count, 'tooth', 'teeth')} marked unexamined, "
+            f"{file}: the readings of {counted(count, 'tooth')} marked unexamined, "
             "unerupted or denture did not count. Correct the status if it is wrong."
         )
 
@@ -39,7 +40,7 @@ def notice_unprobed(file: str, mouths: Mouths, is_implied: np.ndarray, problems:
     cells = np.flatnonzero(is_implied & ~IS_THIRD_MOLAR)
     if 0 < (count := _count_unprobed(mouths, cells)) < len(cells):
         problems.notices.append(
-            f"{file}: {counted(count, 'tooth', 'teeth')} with no status and no probing counted as "
+            f"{file}: {counted(count, 'tooth')} with no status and no probing counted as "
             'present, for having another finding, if only a "no". Give lost teeth a status.'
         )
 

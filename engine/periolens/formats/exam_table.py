@@ -24,8 +24,9 @@ from periolens.formats.options import Options, QuestionError
 from periolens.formats.packed import PackedExams
 from periolens.formats.placing import Mouths, Placer
 from periolens.formats.probing_check import check_probing
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
 from periolens.formats.status import BLANK, complete_status, settle_blank_teeth, stated_status
+from periolens.plurals import counted
 
 
 def table_exams(grid: Grid, header: Header, options: Options, problems: Problems) -> PackedExams:

@@ -17,11 +17,12 @@ from periolens.formats.nhanes import nhanes_exams, nhanes_tables
 from periolens.formats.open_dental import open_dental_exams
 from periolens.formats.open_dental_tables import is_open_dental
 from periolens.formats.options import Options, QuestionError
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
 from periolens.formats.several import Part, told_apart
 from periolens.formats.sources import Source, files_of
 from periolens.formats.tables import grids_of, no_table
 from periolens.formats.threads import Result, map_blocks
+from periolens.plurals import counted
 from periolens.progress import Progress, part, silent
 
 

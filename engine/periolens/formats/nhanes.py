@@ -14,10 +14,10 @@ from periolens.formats.grid import Column, Grid
 from periolens.formats.layout import check_layout
 from periolens.formats.names import meaning
 from periolens.formats.options import Options, QuestionError
-from periolens.formats.problems import counted
 from periolens.formats.sources import Source, files_of
 from periolens.formats.tables import grids_of
 from periolens.formats.values import is_blank, measurement, trimmed, word
+from periolens.plurals import counted
 
 SITE_LETTERS = "SMDALP"
 """For mb, b, db, ml, l and dl. M is mid-facial, not mesial."""

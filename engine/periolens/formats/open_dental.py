@@ -14,8 +14,9 @@ from periolens.formats import open_dental_tables as tables
 from periolens.formats.grid import Grid
 from periolens.formats.open_dental_tables import SITE_VALUES, Kind
 from periolens.formats.options import Options, QuestionError
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
 from periolens.formats.status import BLANK, settle_blank_teeth
+from periolens.plurals import counted
 
 _FLAGS = {"bop": 1, "sup": 2, "plaque": 4, "calculus": 8}
 _MISSING, _PRIMARY = 0, 2
@@ -138,8 +139,7 @@ def _status(
     is_charted[rows["exam"], rows["IntTooth"].astype(int) - 1] = True
     if n_hidden := int((is_charted & is_skipped).sum()):
         problems.notices.append(
-            f"Open Dental: old readings on {counted(n_hidden, 'skipped tooth', 'skipped teeth')} "
-            "were left out."
+            f"Open Dental: old readings on {counted(n_hidden, 'skipped tooth')} were left out."
         )
     is_charted &= ~is_skipped
     status = np.where(is_charted, Status.PRESENT, BLANK).astype(np.int8)
@@ -180,7 +180,7 @@ def _settle_probed_missing(
             QuestionError.about(
                 "probed_missing",
                 "Open Dental",
-                f"{counted(int(is_unknown.sum()), 'tooth', 'teeth')} marked missing, yet probed, "
+                f"{counted(int(is_unknown.sum()), 'tooth')} marked missing, yet probed, "
                 "counted as implants.",
                 "Were they lost after the exam instead?",
             )

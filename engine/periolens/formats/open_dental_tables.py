@@ -12,8 +12,9 @@ from periolens.formats.cells import CellError, Scale, parse_column
 from periolens.formats.dates import parse_dates, readings
 from periolens.formats.grid import Grid
 from periolens.formats.options import Options
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
 from periolens.formats.values import word
+from periolens.plurals import counted
 
 SITE_VALUES = ("MBvalue", "Bvalue", "DBvalue", "MLvalue", "Lvalue", "DLvalue")
 _VALUES = ["ToothValue", *SITE_VALUES]

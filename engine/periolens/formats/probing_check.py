@@ -11,8 +11,9 @@ from periolens.formats.grid import Grid
 from periolens.formats.names import Meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.placing import Mouths, Placed
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
 from periolens.formats.threads import map_blocks
+from periolens.plurals import counted
 
 _TOLERANCE_MM = 0.01
 _BLOCK = 4096

@@ -88,8 +88,3 @@ class Problems:
         error = BadRowsError("\n".join(lines))
         error.rows, error.count, error.codes = rows, self.count, codes
         return error
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    """`1 exam`, `1,200 exams`."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

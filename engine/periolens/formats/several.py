@@ -10,7 +10,8 @@ from periolens.errors import InputError
 from periolens.exam import FINDINGS, Exams
 from periolens.exam.exams import IDENTITY
 from periolens.formats.packed import PackedExams
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
+from periolens.plurals import counted
 
 Part = Exams | PackedExams
 _REPEATS_LOOKED_AT = 20

@@ -10,8 +10,9 @@ from periolens.formats.grid import Grid
 from periolens.formats.names import STATUS_FIELDS, Meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.placing import Mouths, Placed
-from periolens.formats.problems import Problems, counted
+from periolens.formats.problems import Problems
 from periolens.formats.tooth_table import impossible_if_missing
+from periolens.plurals import counted
 
 BLANK = -1
 _THIRD_MOLARS = np.flatnonzero(IS_THIRD_MOLAR)

@@ -10,7 +10,6 @@ from uuid import uuid4
 
 import streamlit as st
 
-from periolens.assessment.wording import counted
 from periolens.cohort import paper
 from periolens.cohort.covariates import Condition
 from periolens.cohort.example import example_cohort
@@ -18,6 +17,7 @@ from periolens.cohort.study import Study
 from periolens.exam import Exams
 from periolens.formats.tooth_table import to_tooth_table
 from periolens.formats.write import table_bytes
+from periolens.plurals import counted
 from periolens.profiles.published import Cohort
 from periolens.profiles.simulate import simulate
 from periolens.progress import Progress

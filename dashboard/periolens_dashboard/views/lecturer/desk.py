@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from periolens.assessment.wording import counted
+from periolens.plurals import counted
 from periolens.teaching.files import Results, TeachingFile
 from periolens.teaching.questions import Question
 from periolens.teaching.sets import CaseSet

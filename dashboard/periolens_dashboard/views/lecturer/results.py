@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from periolens.assessment.wording import counted
 from periolens.errors import InputError
 from periolens.formats.write import table_bytes
+from periolens.plurals import counted
 from periolens.teaching.files import LARGEST_FILE_MB, Reader
 from periolens.teaching.practice import confusions
 from periolens.teaching.summary import hardest_cases, student_scores

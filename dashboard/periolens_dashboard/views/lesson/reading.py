@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from periolens.assessment.wording import counted, mm
+from periolens.assessment.wording import mm
 from periolens.exam import Exams
 from periolens.exam.sites import highest
 from periolens.exam.teeth import tooth_name
+from periolens.plurals import counted
 from periolens.profiles.items import INDEX_LABELS, INDICES, ppc_items
 from periolens.profiles.published import CITATION
 from periolens.teaching.lesson import example

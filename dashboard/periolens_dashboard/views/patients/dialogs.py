@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
-from periolens.assessment.wording import counted
+from periolens.plurals import counted
 from periolens.records.backups import back_up
 from periolens.records.entries import Patient, Visit
 from periolens.records.exchange import import_exams

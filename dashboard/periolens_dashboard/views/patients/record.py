@@ -5,9 +5,9 @@ from html import escape
 
 import streamlit as st
 
-from periolens.assessment.wording import counted
 from periolens.formats.tooth_table import to_tooth_table
 from periolens.formats.write import table_bytes
+from periolens.plurals import counted
 from periolens.records.access import log_access
 from periolens.records.entries import Patient, Visit
 from periolens.records.exchange import export_exams

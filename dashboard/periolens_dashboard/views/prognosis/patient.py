@@ -6,13 +6,14 @@ import numpy as np
 import streamlit as st
 
 from periolens.assessment.visit import Additions, LooseVisit, Visit, baseline_of, visit_label
-from periolens.assessment.wording import counted, teeth_named
+from periolens.assessment.wording import teeth_named
 from periolens.clinical.dentition import lost_teeth
 from periolens.exam import Exams, Status
 from periolens.exam.exams import RISK_FACTORS
 from periolens.exam.teeth import IS_THIRD_MOLAR, tooth_name
 from periolens.figures.prognosis import risk_colours
 from periolens.figures.tree import tree_figure
+from periolens.plurals import counted
 from periolens.prognosis.risks import Prognosis, prognose
 from periolens.trees.tree import Leaf, Tree
 from periolens.trees.wording import horizon_text, of_100, risk_text
