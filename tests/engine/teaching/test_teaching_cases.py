@@ -114,6 +114,15 @@ def test_staging_feedback_points_at_the_deciding_tooth_and_states_the_rule_that_
     assert "under 15% bone loss" in why.remark
 
 
+def test_staging_feedback_marks_the_teeth_that_it_names_and_no_others():
+    exam = mouth(info=PERSON, cal_mm={"all": 1, 14: 2}, bop=0, bone_loss_pct={"all": 5, 3: 12})
+    why = case_of("stage", exam).feedback(0, "II")
+    assert why.points[0].text == (
+        "2 mm of attachment loss at tooth 14; 12% radiographic bone loss at tooth 3"
+    )
+    assert why.teeth() == (2, 13)
+
+
 @pytest.mark.parametrize(
     "exam",
     [

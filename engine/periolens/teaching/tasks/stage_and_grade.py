@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from periolens.assessment.suggestion import Suggestion, suggest
+from periolens.assessment.suggestion import Suggestion, deciding_teeth, suggest
 from periolens.assessment.visit import Additions
 from periolens.assessment.wording import capital
 from periolens.clinical.dentition import counted_teeth, lost_teeth, unexamined_teeth, worst
@@ -111,7 +111,7 @@ def _is_worked_up(exams: Exams) -> np.ndarray:
 
 def _of_stage(exam: Exams, found: Suggestion) -> Point:
     stage = STAGES.index(found.stage.value) + 1
-    deciding = [each.teeth[0] for each in staging(exam).criteria.values() if each.stage[0] == stage]
+    deciding = [*deciding_teeth(exam, staging(exam), stage).values()]
     return Point(capital(found.stage.reason), teeth_in(np.any(deciding, axis=0)))
 
 
