@@ -12,7 +12,7 @@ from uuid import uuid4
 import numpy as np
 import sqlalchemy as sa
 
-from periolens.clinical.visit_kinds import BASELINE, KIND_COLUMN, KINDS, MAINTENANCE
+from periolens.clinical.visit_kinds import BASELINE, KIND_COLUMN, MAINTENANCE, stated_kinds
 from periolens.errors import InputError
 from periolens.exam import Exams
 from periolens.formats.columns import squashed
@@ -123,7 +123,8 @@ def _import_patient(
                 "number; if not, correct the sex."
             )
         else:
-            kind = _kind(chart["info"], is_first=not any(day <= date for day, _ in stored))
+            is_first = not any(day <= date for day, _ in stored)
+            kind = stated_kinds(exam)[0] or (BASELINE if is_first else MAINTENANCE)
             insert_visit(connection, patient, date, kind, decode(chart))
             stored[key] = chart
             outcome.visits += 1
@@ -137,11 +138,6 @@ def _share_an_exam_number(one: Encoded, other: Encoded) -> bool:
 
 def _findings(chart: Encoded) -> tuple[Any, ...]:
     return chart["status"], chart["findings"]
-
-
-def _kind(details: dict[str, Any], *, is_first: bool) -> str:
-    said = [str(details.get(column, "")).casefold() for column in (KIND_COLUMN, "visit")]
-    return next((kind for kind in said if kind in KINDS), BASELINE if is_first else MAINTENANCE)
 
 
 def _keys(visits: list[Visit]) -> Iterator[tuple[dt.date, str]]:

@@ -42,6 +42,16 @@ def every_row(records):
         return [sorted(map(repr, connection.execute(table.select()))) for table in tables]
 
 
+def test_an_imported_visit_has_the_kind_that_its_file_states():
+    records = open_records()
+    said = [{}, {"visit": "Re-Evaluation"}, {"visit": "baseline", "visit_kind": "maintenance"}]
+    for day, details in enumerate([*said, {"visit_kind": 7}], 1):
+        exam = Exams.build([Status.PRESENT] * 32, pd.DataFrame([details]), pd_mm=day)
+        import_exams(records, exam, patient="1", date=DAY.replace(day=day))
+    kinds = export_exams(records).text("visit_kind").tolist()
+    assert kinds == ["baseline", "re-evaluation", "maintenance", "maintenance"]
+
+
 def test_servers_that_start_at_once_on_an_empty_database_all_come_up(each_database):
     started = [Popen([executable, "-c", OPEN_ON_CUE], stdin=PIPE, stdout=PIPE) for _ in range(2)]
     for process in started:
