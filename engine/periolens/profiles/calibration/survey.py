@@ -31,7 +31,7 @@ class Survey:
 
     @classmethod
     def of(cls, exams: Exams, table: Cohort) -> "Survey":
-        # The paper counts the few mouths with too little probed for a category as healthy.
+        # The paper gives everyone a category, so we take the few with too little probed as healthy.
         category = np.maximum(cdc_aap(exams, wider_mild=True).category, 0)
         measures = mouth_measures(exams)
         return cls(table, ppc_items(exams), category, measures, np.ones(len(exams)))
