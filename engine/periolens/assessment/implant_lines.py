@@ -13,7 +13,7 @@ from periolens.exam.teeth import Numbering, tooth_name
 
 
 class ImplantLine(TypedDict):
-    """`is_diseased` is None where bleeding was not recorded."""
+    """`is_diseased` is None where bleeding was not recorded, or a dry implant has deepened."""
 
     tooth: int
     name: str
@@ -30,10 +30,11 @@ def implant_lines(exams: Sequence[Exams], numbering: Numbering) -> list[ImplantL
         baseline = next((before for before in earlier if _probed_implant(before, tooth)), None)
         found = implant_conditions(exam, baseline)
         code = found.condition[0, tooth]
+        unsettled = "not clearly healthy" if found.bleeds[0, tooth] == 0 else "not assessed"
         line = ImplantLine(
             tooth=tooth,
             name=tooth_name(tooth, numbering),
-            condition=CONDITIONS[code] if code >= 0 else "not assessed",
+            condition=CONDITIONS[code] if code >= 0 else unsettled,
             findings=_findings(found, tooth),
             is_diseased=bool(code != HEALTH) if code >= 0 else None,
         )

@@ -11,6 +11,7 @@ _MOST_SITES = 20
 def visit_note(summary: Summary) -> str:
     diagnosis, risk = summary["diagnosis"], summary["risk"]
     visit = " ".join(filter(None, ("Periodontal", summary["kind"], summary["date"])))
+    numbers = "; ".join(f"{line['label']}: {line['value']}" for line in summary["measures"])
     lines = [
         f"{visit} (tooth numbers: {numbering_name(summary['numbering'])}).",
         "Simulated patient." * summary["is_simulated"],
@@ -20,7 +21,7 @@ def visit_note(summary: Summary) -> str:
         diagnosis["question"],
         diagnosis["status"] and f"Status: {diagnosis['status']}.",
         *(f"Implant {i['name']}: {i['condition']} ({i['findings']})." for i in summary["implants"]),
-        "; ".join(f"{line['label']}: {line['value']}" for line in summary["measures"]) + ".",
+        f"{numbers} (without third molars and implants).",
         _progress(summary["since_last"]) if summary["since_last"] else "",
         *(f"{line['label']}: {line['value']}." for line in summary["end_points"]),
         f"Risk {risk['level']}; recall in {risk['recall']}." if risk else "",

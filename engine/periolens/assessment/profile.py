@@ -58,6 +58,8 @@ def profile(scores: Scores, numbering: Numbering, *, wait_for_presence: bool) ->
     why = explain(ppc_items(scores.exams), model) if said.ppc else None
     is_borderline = bool(trials and trials.is_borderline[0])
     title = said.ppc.title if said.ppc else "No class"
+    if said.ppc and said.ppc.name == "Health" and said.alert:
+        title += " (but signs of disease)"
     if trials and is_borderline:
         title = f"Borderline: {title} or {said.probabilities[trials.rival[0]].title}"
     letter = said.ppc.letter if said.ppc else ""

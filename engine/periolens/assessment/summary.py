@@ -187,8 +187,8 @@ def _status(exam: Exams, implants: list[ImplantLine], is_partial: bool) -> str:
         status += " on the sites probed"
     if status != "unstable" and open_pockets(exam).any():
         status += "; open pockets on a third molar"
-    unassessed = any(line["is_diseased"] is None for line in implants)
-    return status + _implant_disease(implants) + "; implants not all assessed" * unassessed
+    unsettled = any(line["is_diseased"] is None for line in implants)
+    return status + _implant_disease(implants) + "; implants not all shown healthy" * unsettled
 
 
 def _implant_disease(implants: list[ImplantLine]) -> str:

@@ -49,14 +49,15 @@ def signs_in_words(exam: Exams, numbering: Numbering) -> list[str]:
         signs.pop("attachment loss", None)
     deepest_mm = worst(on_teeth(highest(exam.pd_mm), natural_teeth(exam)))[0]
     words = {
-        "pocket": f"pockets of up to {mm(deepest_mm)}",
-        "attachment loss": "attachment loss of 4 mm or more",
-        "bone loss": "bone loss of 15% or more",
-        "vertical defect": "a vertical defect",
-        "furcation": "furcation grade 2 or 3",
-        "pus": "pus",
+        "pocket": f"pockets of up to {mm(deepest_mm)} at {{}}",
+        "attachment loss": "attachment loss of 4 mm or more at {}",
+        "bone loss": "bone loss of 15% or more at {}",
+        "vertical defect": "a vertical defect at {}",
+        "furcation": "furcation grade 2 or 3 at {}",
+        "pus": "pus at {}",
+        "tooth loss": "{} lost to periodontitis",
     }
-    return [f"{words[name]} at {teeth_named(teeth, numbering)}" for name, teeth in signs.items()]
+    return [words[name].format(teeth_named(teeth, numbering)) for name, teeth in signs.items()]
 
 
 def health_alert(scores: Scores, numbering: Numbering) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from periolens.clinical.change import POSSIBLE_MM, difference_mm
+from periolens.clinical.change import DEFINITE_MM, POSSIBLE_MM, difference_mm
 from periolens.clinical.dentition import on_teeth
 from periolens.exam import Exams, Status
 from periolens.exam.sites import highest
@@ -32,6 +32,7 @@ class Implants:
 def implant_conditions(exams: Exams, baseline: Exams | None = None) -> Implants:
     """Bleeding or pus is mucositis. With deepening, look for peri-implantitis, unless radiographs
     show that no bone was lost. Without a sound baseline, 6 mm stands in for deepening.
+    A dry implant that has clearly deepened meets no definition, that of health included.
     """
     implants = exams.status == Status.IMPLANT
     depth, bleeds, suppurates = (
@@ -48,7 +49,8 @@ def implant_conditions(exams: Exams, baseline: Exams | None = None) -> Implants:
     bone_is_kept = (bone_lost <= 0) | (exams.bone_loss_pct == 0)
     progressed = ((deepening >= POSSIBLE_MM) & ~bone_is_kept) | (~has_reference & (depth >= 6))
     inflamed = (bleeds == 1) | (suppurates == 1)
+    is_healthy = (bleeds == 0) & ~(deepening >= DEFINITE_MM)
     condition = np.select(
-        [inflamed & progressed, inflamed, bleeds == 0], [SUSPECT, MUCOSITIS, HEALTH], -1
+        [inflamed & progressed, inflamed, is_healthy], [SUSPECT, MUCOSITIS, HEALTH], -1
     )
     return Implants(condition, depth, bleeds, suppurates, deepening, bone_lost)

@@ -2,7 +2,14 @@
 
 import numpy as np
 
-from periolens.clinical.dentition import any_tooth, counted_teeth, natural_teeth, on_teeth, worst
+from periolens.clinical.dentition import (
+    any_tooth,
+    counted_teeth,
+    lost_to_periodontitis,
+    natural_teeth,
+    on_teeth,
+    worst,
+)
 from periolens.clinical.staging import Staging
 from periolens.exam import Exams
 from periolens.exam.sites import count_sites, highest
@@ -20,7 +27,8 @@ def signs_of_disease(exams: Exams) -> dict[str, np.ndarray]:
         "furcation": exams.highest_furcation >= 2,
         "pus": highest(exams.sup) == 1,
     }
-    return {name: found & teeth for name, found in signs.items()}
+    of_teeth = {name: found & teeth for name, found in signs.items()}
+    return of_teeth | {"tooth loss": lost_to_periodontitis(exams)}
 
 
 def rests_on_sulci(exams: Exams, stages: Staging) -> np.ndarray:

@@ -106,7 +106,8 @@ def staging(exams: Exams, *, complex_rehabilitation: bool | None = None) -> Stag
     case = _case(exams, teeth, loss, on_two_apart((loss >= 1) | bone_stands_in))
 
     criteria = {"attachment loss": by_loss, "bone loss": by_bone}
-    criteria |= _complexity(exams, teeth, np.maximum(by_loss.stage, by_bone.stage))
+    deepest = highest(exams.pd_mm)
+    criteria |= _complexity(exams, teeth, deepest, np.maximum(by_loss.stage, by_bone.stage))
     stage = np.maximum.reduce([criterion.stage for criterion in criteria.values()])
     if complex_rehabilitation is None:
         few_pairs = (by_loss.stage == 3) & (opposing_pairs(exams) < 10)
@@ -120,7 +121,7 @@ def staging(exams: Exams, *, complex_rehabilitation: bool | None = None) -> Stag
     affected = by_loss.teeth | (by_radiograph & by_bone.teeth)
     assessed = ~np.isnan(loss) | (by_radiograph & teeth)
     unread = by_radiograph & teeth & np.isnan(bone)
-    extent = np.where(stage > 0, _extent(affected, assessed, unread), -1)
+    extent = np.where(stage > 0, _extent(affected, assessed, unread, teeth & (deepest >= 0)), -1)
     return Staging(case, stage, extent, criteria, affected, assessed)
 
 
@@ -149,9 +150,11 @@ def _by_band(*reaching: np.ndarray) -> Criterion:
     return Criterion(stage, (by_tooth == stage[:, None]) & (by_tooth > 0))
 
 
-def _complexity(exams: Exams, teeth: np.ndarray, severity: np.ndarray) -> dict[str, Criterion]:
+def _complexity(
+    exams: Exams, teeth: np.ndarray, deepest: np.ndarray, severity: np.ndarray
+) -> dict[str, Criterion]:
     # Behind a second molar, a deep reading is often left by the third molar.
-    depth = np.where(POSITION == 7, highest(exams.pd_mm, _NOT_DISTAL), highest(exams.pd_mm))
+    depth = np.where(POSITION == 7, highest(exams.pd_mm, _NOT_DISTAL), deepest)
     deep = teeth & (depth >= 6)
     defects = teeth & (exams.vertical_defect_mm >= 3)
     furcations = teeth & (exams.highest_furcation >= 2)
@@ -165,11 +168,15 @@ def _complexity(exams: Exams, teeth: np.ndarray, severity: np.ndarray) -> dict[s
     }
 
 
-def _extent(affected: np.ndarray, assessed: np.ndarray, unread: np.ndarray) -> np.ndarray:
-    """Localised under 30% of teeth, even if every tooth without a radiograph were affected."""
-    n_assessed = count_teeth(assessed)
-    least = ratio(count_teeth(affected), n_assessed)
-    most = ratio(count_teeth(affected | unread), n_assessed)
+def _extent(
+    affected: np.ndarray, assessed: np.ndarray, unread: np.ndarray, probed: np.ndarray
+) -> np.ndarray:
+    """Localised under 30% of teeth, even if every tooth without a radiograph were affected.
+
+    Recession is often recorded at the worst teeth alone, so generalised takes 30% of all probed.
+    """
+    least = ratio(count_teeth(affected), count_teeth(assessed | probed))
+    most = ratio(count_teeth(affected | unread), count_teeth(assessed))
     return np.select([least >= 0.3, (least > 0) & (most < 0.3)], [1, 0], -1)
 
 

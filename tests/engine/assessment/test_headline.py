@@ -36,6 +36,7 @@ def test_health_never_hides_a_diseased_tooth(findings, expected):
     said = headline(mouth(**findings), numbering="fdi")
     assert said.ppc.title == "PPC-A Health"
     assert said.alert == (expected and f"Not healthy throughout: {expected}.")
+    assert ("few show pockets" in said.meaning) == (not expected)
 
 
 def test_the_deepest_pockets_come_first():

@@ -110,12 +110,20 @@ def test_gingivitis_is_not_carried_forward():
     [
         (0, "stable"),
         (1, "stable; peri-implant disease at 19"),
-        (BLANK, "stable; implants not all assessed"),
+        (BLANK, "stable; implants not all shown healthy"),
     ],
 )
 def test_a_diseased_implant_is_never_just_stable(bleeding, status):
     later = mouth(status={19: Status.IMPLANT}, bop={"all": 0, 19: bleeding})
     assert last_of(SEVERE, later)["diagnosis"]["status"] == status
+
+
+@pytest.mark.parametrize(
+    ("depth", "condition"), [(4, "peri-implant health"), (5, "not clearly healthy")]
+)
+def test_a_dry_implant_that_is_3_mm_deeper_is_not_called_healthy(depth, condition):
+    visits = (mouth(status={19: Status.IMPLANT}, pd_mm={"19b": mm}, bop=0) for mm in (2, depth))
+    assert last_of(*visits)["implants"][0]["condition"] == condition
 
 
 def test_a_diseased_implant_is_never_just_health():
@@ -238,6 +246,15 @@ def test_classes_are_compared_on_the_indices_that_both_visits_have():
     assert found["classes"] == "On teeth, attachment loss and depth: PPC-A Health at both visits."
 
 
+def test_a_class_that_changed_with_teeth_skipped_says_so():
+    molars = (2, 3, 14, 15, 18, 19, 30, 31)
+    before, skipped = (
+        mouth(pd_mm=dict.fromkeys(molars, mm), cal_mm=dict.fromkeys(molars, mm))
+        for mm in (7, BLANK)
+    )
+    assert "with part of the mouth not probed: " in compare(before, skipped)["classes"]
+
+
 def test_visits_from_a_file_are_one_patients_by_date():
     rows = [("a", "2026-05-01"), ("b", "2020-01-01"), ("a", "2025-01-01"), ("a", "2026-01-01")]
     exams = Exams.concat([mouth(info={"patient": who, "date": day}) for who, day in rows])
@@ -292,6 +309,7 @@ def test_a_range_that_rests_on_estimated_bone_loss_says_so():
         ({"vertical_defect_mm": {30: 3}}, "a vertical defect at tooth 30"),
         ({"furcation": {30: 2}}, "furcation grade 2 or 3 at tooth 30"),
         ({"sup": {"8b": 1}}, "pus at tooth 8"),
+        ({"status": without(3), "loss_reason": {3: 1}}, "tooth 3 lost to periodontitis"),
     ],
 )
 def test_one_diseased_tooth_is_never_periodontal_health(findings, sign):
@@ -299,6 +317,7 @@ def test_one_diseased_tooth_is_never_periodontal_health(findings, sign):
     summary = last_of(exam)
     assert summary["diagnosis"]["title"] == f"Not a periodontitis case; {sign}"
     assert sign in summary["profile"]["alert"]
+    assert summary["profile"]["title"] == "PPC-A Health (but signs of disease)"
     assert "Not a case, but" in score(exam).to_frame().caveats[0]
 
 
@@ -367,6 +386,19 @@ def test_molars_and_incisors_alone_raise_that_pattern():
     for teeth, is_raised in (((3, 14, 8, 25), True), ((3, 14, 5, 8), False), ((3, 14), False)):
         extent = reasons(last_of(mouth(cal_mm=dict.fromkeys(teeth, 6))))["Extent"]
         assert ("molar/incisor" in extent) == is_raised
+
+
+def test_numbers_that_leave_out_a_diseased_third_molar_say_so():
+    summary = last_of(mouth(status={32: Status.PRESENT}, pd_mm={32: 8}, cal_mm={32: 6}, bop=0))
+    assert reasons(summary)["Case"].endswith("intact periodontium; third molars are not counted")
+    assert "Teeth: 28 (without third molars and implants)." in visit_note(summary)
+
+
+def test_a_modifier_that_could_give_grade_c_says_what_is_not_recorded():
+    exam = mouth(cal_mm=5, info={"smoking": "current", "diabetes": 1})
+    assert reasons(last_of(exam))["Grade"] == (
+        "smoking (number a day not recorded); diabetes (HbA1c not recorded)"
+    )
 
 
 def test_the_note_says_when_its_patient_is_simulated():

@@ -97,6 +97,12 @@ def test_extent_counts_the_teeth_in_the_worst_band(n_teeth, expected):
     assert staging(mouth(status=TEN_TEETH, cal_mm=loss)).extent_names[0] == expected
 
 
+@pytest.mark.parametrize(("n_teeth", "expected"), [(4, ""), (8, ""), (9, "generalised")])
+def test_recession_at_the_worst_teeth_alone_is_generalised_from_9_of_28(n_teeth, expected):
+    loss = {"all": BLANK} | dict.fromkeys(TEETH[:n_teeth], 7)
+    assert staging(mouth(cal_mm=loss)).extent_names[0] == expected
+
+
 def test_two_radiographs_cannot_tell_the_extent():
     two = {3: 40, 14: 40}
     assert staging(mouth(cal_mm=BLANK, bone_loss_pct=two)).extent_names[0] == ""
