@@ -117,7 +117,9 @@ class Study:
         """
         dates = self.exams.text("date")
         day = np.where(dates == "", np.nan, pd.factorize(dates, sort=True)[0])
-        visit = np.asarray(pd.to_numeric(self.exams.text("visit"), errors="coerce"), dtype=float)
+        labels = pd.Series(self.exams.text("visit"), dtype="str")
+        numbers = labels.str.replace(r"(?i)^(visit|wave|v|t)[ _]?", "", regex=True)
+        visit = np.asarray(pd.to_numeric(numbers, errors="coerce"), dtype=float)
         keys = [
             np.where(np.isin(self.patient, self.patient[np.isnan(key)]), 0, key)
             for key in (visit, day)

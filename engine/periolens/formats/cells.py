@@ -147,7 +147,9 @@ def parse_field(
 ) -> Coded:
     """A column on its field's scale, with the user's codes for "not recorded" blank."""
     scale, labels = SCALES[field], grid.columns[name].labels
-    anywhere, if_impossible = _missing_codes(field, options)
+    anywhere, if_impossible = missing_codes(options, field, name)
+    # A small code, such as 9 for bleeding, must not blank a 9 mm pocket unless `pd=9` says so.
+    anywhere |= {code for code in if_impossible if abs(code) > 40}
     # SPSS may hold 1 for "yes" and 2 for "no", so a label that we know comes first.
     known = {
         text: scale.words[key] for text, it in labels.items() if (key := _key(it)) in scale.words
@@ -177,14 +179,13 @@ def parse_field(
     return parse_column(grid, name, parse, problems, dtype)
 
 
-def _missing_codes(field: str, options: Options) -> tuple[set[float | None], set[float | None]]:
-    """A small code, such as 9 for bleeding, must not blank a 9 mm pocket unless `pd=9` says so."""
-    anywhere, if_impossible = set(), set()
+def missing_codes(options: Options, *names: str) -> tuple[set[float], set[float]]:
+    """The codes given for one of these names, as in `pd=9`, and those given for all columns."""
+    named, general = set(), set()
     for entry in filter(None, (options.missing_codes or "").split(",")):
-        named, _, text = entry.rpartition("=")
-        code = measurement(text)
-        if named.strip() == field or (not named and abs(code or 0) > 40):
-            anywhere.add(code)
-        elif not named:
-            if_impossible.add(code)
-    return anywhere, if_impossible
+        name, _, text = entry.rpartition("=")
+        if not name:
+            general.add(measurement(text) or 0)
+        elif squashed(name) in map(squashed, names):
+            named.add(measurement(text) or 0)
+    return named, general

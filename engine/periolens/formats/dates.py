@@ -63,9 +63,14 @@ def parse_dates(grid: Grid, name: str, options: Options, problems: Problems) -> 
     """ISO dates. A date that fits only one order, such as 25/03/2024, settles the column's."""
     column = grid.columns[name]
     possible = {text: readings(text) for text in column.texts}
-    order = options.dates or _settled(grid, name, possible)
+    order = date_order(grid, name, options, possible)
 
     def parse(text: str) -> str:
+        if re.fullmatch(r"2\d{4}([.,]\d*)?", trimmed(text)):
+            raise CellError(
+                f"'{trimmed(text)}' is a count of days, which Excel, Stata and R begin in "
+                "different years. Write it as 2024-03-25."
+            )
         if order in possible[text]:
             return possible[text][order].isoformat()
         if possible[text]:
@@ -81,7 +86,12 @@ def parse_dates(grid: Grid, name: str, options: Options, problems: Problems) -> 
     return parse_column(grid, name, parse, problems, object)
 
 
-def _settled(grid: Grid, name: str, possible: dict[str, dict[str, date]]) -> str:
+def date_order(
+    grid: Grid, name: str, options: Options, possible: dict[str, dict[str, date]]
+) -> str:
+    """`possible` has the `readings` of each of the column's texts."""
+    if options.dates:
+        return options.dates
     if only := [next(iter(found)) for found in possible.values() if len(found) == 1]:
         return max(sorted(set(only)), key=only.count)
     for code, (text, found) in enumerate(possible.items()):

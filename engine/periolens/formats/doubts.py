@@ -38,17 +38,18 @@ def notice_unscored(file: str, mouths: Mouths, status: np.ndarray, problems: Pro
 def notice_unprobed(file: str, mouths: Mouths, is_implied: np.ndarray, problems: Problems) -> None:
     """A sheet that comes filled in with zeros would bring lost teeth back."""
     cells = np.flatnonzero(is_implied & ~IS_THIRD_MOLAR)
-    if 0 < (count := _count_unprobed(mouths, cells)) < len(cells):
+    has_depths = any(found.field == "pd" for found in mouths)
+    if 0 < (count := _count_unprobed(mouths, cells, 0 if has_depths else -np.inf)) < len(cells):
         problems.notices.append(
-            f"{file}: {counted(count, 'tooth')} with no status and no probing counted as "
-            'present, for having another finding, if only a "no". Give lost teeth a status.'
+            f"{file}: {counted(count, 'tooth')} with no status and no probing counted as present, "
+            'for having another finding, if only a "no" or a 0. Give lost teeth a status.'
         )
 
 
-def _count_unprobed(mouths: Mouths, cells: np.ndarray) -> int:
+def _count_unprobed(mouths: Mouths, cells: np.ndarray, over_mm: float = -np.inf) -> int:
     for found, placed in mouths.items():
         if found.field in ("pd", "cal"):
-            cells = cells[~placed.holds(~np.isnan(placed.cells.values), cells)]
+            cells = cells[~placed.holds(placed.cells.values > over_mm, cells)]
     return len(cells)
 
 

@@ -7,18 +7,17 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.exam import Status
-from periolens.formats import doubts
+from periolens.formats import doubts, strays
 from periolens.formats.cells import Coded, parse_field
 from periolens.formats.grid import Grid
 from periolens.formats.header import Header
 from periolens.formats.identity import (
     Groups,
-    check_identity,
-    check_spellings,
     read_covariates,
     read_identity,
     read_patient_fields,
 )
+from periolens.formats.labels import use_labels
 from periolens.formats.names import Meaning
 from periolens.formats.options import Options, QuestionError
 from periolens.formats.packed import PackedExams
@@ -33,22 +32,25 @@ def table_exams(grid: Grid, header: Header, options: Options, problems: Problems
     """The exams that have no bad row. This takes the findings' columns out of the grid."""
     grid.require_rows()
     problems.notices += header.notices
+    use_labels(grid, header)
     parsed = {own: _parse(grid, own, header, options, problems) for own in header.of_teeth}
     for own in parsed:
         del grid.columns[own]
     exams, info = read_identity(grid, header, options, problems)
     about = read_patient_fields(grid, header, exams, options, problems)
-    about |= read_covariates(grid, header, exams, problems)
-    mouths = Placer(grid, header, exams, parsed, options, problems).place()
+    about |= read_covariates(grid, header, exams, options, problems)
+    placer = Placer(grid, header, exams, parsed, options, problems)
+    mouths = placer.place()
     _margin_to_recession(grid, mouths, options)
     doubts.refuse_negative_loss(grid.name, mouths)
 
     status = stated_status(mouths, exams.count)
     is_unstated = status == BLANK
     if header.layout != "wide":
-        check_identity(grid, header, exams, info, ~is_unstated.any(axis=1), problems)
-        has_row = next(iter(mouths.values())).rows >= 0
-        check_spellings(grid, header, exams, info, has_row, problems)
+        strays.check_identity(grid, header, exams, info, ~is_unstated.any(axis=1), problems)
+        strays.check_spellings(grid, header, exams, info, placer.rows >= 0, problems)
+        strays.check_enclosed(grid, header, exams, placer.rows, problems)
+        strays.notice_tiny(grid, exams, placer.rows.shape[1] // 32, problems)
     has_third_molars = complete_status(grid, mouths, status, problems)
     _check_probing(grid, mouths, options, problems)
     kept = _good_exams(grid, exams, info, problems)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.exam.exams import RISK_FACTORS
-from periolens.formats.cells import Coded, parse_column, parse_field, parse_sex
+from periolens.formats.cells import Coded, missing_codes, parse_column, parse_field, parse_sex
 from periolens.formats.dates import parse_dates
 from periolens.formats.grid import Column, Grid
 from periolens.formats.header import Header
@@ -16,6 +16,8 @@ from periolens.formats.options import Options
 from periolens.formats.problems import Problems
 from periolens.formats.tables import text_series, typed_series
 from periolens.formats.values import MISSING_WORDS, trimmed, word
+
+_EMPTY = frozenset({""})  # NA may be a patient's initials.
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def _changes(codes: np.ndarray) -> np.ndarray:
     return np.concatenate([[True], codes[1:] != codes[:-1]])
 
 
-def _texts(column: Column, blanks: frozenset[str] = frozenset({""})) -> Coded:
+def _texts(column: Column, blanks: frozenset[str]) -> Coded:
     texts = [None if text.casefold() in blanks else text for text in map(trimmed, column.texts)]
     return Coded(column.codes, np.array([*texts, None], dtype=object))
 
@@ -66,7 +68,7 @@ def read_identity(
     keys = {
         field: parse_dates(grid, own, options, problems)
         if field == "date"
-        else _texts(grid.columns[own])
+        else _texts(grid.columns[own], MISSING_WORDS if field == "visit" else _EMPTY)
         for field, own in header.identity.items()
     }
     if "visit" in keys:
@@ -109,56 +111,6 @@ def _row_each(
     return Groups.of(rows, len(rows)), info
 
 
-def check_identity(
-    grid: Grid,
-    header: Header,
-    exams: Groups,
-    info: pd.DataFrame,
-    is_whole_mouth: np.ndarray,
-    problems: Problems,
-) -> None:
-    """Rows that lack their patient or date would split an exam, and its teeth would seem lost."""
-    for field, own in header.identity.items():
-        is_named = info[field].notna()
-        if is_named.all():
-            continue
-        if field == "patient" or "patient" not in info:
-            has_named_kin = is_named.any()
-        else:
-            has_named_kin = info["patient"].isin(info["patient"][is_named])
-        is_stray = (~is_named & has_named_kin).to_numpy() & ~is_whole_mouth
-        if is_stray.any():
-            rows = np.flatnonzero(is_stray[exams.of_row] & ~problems.is_bad(grid))
-            remedy = f"It is blank, so the row belongs to no exam. Give the {field} on every row."
-            problems.add(grid, rows, own, remedy)
-
-
-def check_spellings(
-    grid: Grid,
-    header: Header,
-    exams: Groups,
-    info: pd.DataFrame,
-    has_row: np.ndarray,
-    problems: Problems,
-) -> None:
-    """`ab1` and `AB1` may be two people, but hardly if they share one mouth's teeth out."""
-    if "patient" not in info:
-        return
-    partial = info[~has_row.all(axis=1) & info["patient"].notna()]
-    alike = partial.assign(patient=partial["patient"].str.lower().str.removesuffix(".0"))
-    alike = alike[alike.duplicated(keep=False)]
-    is_split = np.zeros(exams.count, dtype=bool)
-    for _, twins in alike.groupby(list(alike), dropna=False):
-        is_split[twins.index] = has_row[twins.index].sum(axis=0).max() == 1
-    if is_split.any():
-        problems.add(
-            grid,
-            np.flatnonzero(is_split[exams.of_row] & exams.starts),
-            header.identity["patient"],
-            "Other teeth of this exam have the patient written another way. Write it one way.",
-        )
-
-
 def read_patient_fields(
     grid: Grid, header: Header, exams: Groups, options: Options, problems: Problems
 ) -> dict[str, pd.Series]:
@@ -183,7 +135,7 @@ def _patient_field(grid: Grid, own: str, field: str, options: Options, problems:
 
 
 def read_covariates(
-    grid: Grid, header: Header, exams: Groups, problems: Problems
+    grid: Grid, header: Header, exams: Groups, options: Options, problems: Problems
 ) -> dict[str, pd.Series]:
     """The other columns, where they hold one value an exam."""
     found, varying = {}, []
@@ -197,9 +149,8 @@ def read_covariates(
         name = f"{own} (covariate)" if own in (*OF_EXAM, "tooth", "status", "note") else own
         by_exam = Column(chosen.codes, [text or "" for text in chosen.values], column.labels)
         try:
-            found[name] = typed_series(
-                Grid(grid.name, {own: by_exam}, grid.rows, grid.decimal_mark), own
-            )
+            typed = typed_series(Grid(grid.name, {own: by_exam}, grid.rows, grid.decimal_mark), own)
+            found[name] = _without_codes(typed, own, options)
         except InputError:
             problems.notices.append(
                 f"{grid.name}: {own} was kept as text, since its commas or full stops could mark "
@@ -212,3 +163,13 @@ def read_covariates(
             f"an exam: {', '.join(varying)}."
         )
     return found
+
+
+def _without_codes(values: pd.Series, own: str, options: Options) -> pd.Series:
+    """A covariate has no limits, so a code must lie beyond its other values, or be named for it."""
+    if not (options.missing_codes and pd.api.types.is_numeric_dtype(values)):
+        return values
+    named, general = missing_codes(options, own)
+    is_code = values.isin(general) & ~values.between(0, 40)
+    others = values[~is_code]
+    return values.mask(values.isin(named) | (is_code & ~values.between(others.min(), others.max())))

@@ -39,9 +39,9 @@ _WORDS_NOT_FIELDS = ("call", "calf", "pdf")
 
 _SYNONYMS = {
     "patient": "patientid patid pid subject subjectid participant participantid patientnumber "
-    "patientno person personid mrn chartnumber id",
+    "patientno person personid mrn chartnumber recordid studyid id",
     "date": "examdate dateofexam visitdate examinationdate",
-    "visit": "visitnumber visitno timepoint wave exam examid",
+    "visit": "visitnumber visitno timepoint wave exam examid redcapeventname",
     "tooth": "toothnumber toothno toothnum toothnr toothid fdi zahn dent diente",
     "site": "surface position",
     "status": "toothstatus",

@@ -79,7 +79,10 @@ def _info(visits: pd.DataFrame, patients: pd.DataFrame | None) -> pd.DataFrame:
         born, seen = (
             dates.str.replace("-", "").astype(float) for dates in (people["born"], visits["date"])
         )
-        info = info.assign(age=(seen - born) // 10_000, sex=people["sex"])
+        age = (seen - born) // 10_000
+        # A year of birth in two digits, such as 55, was read as 2055.
+        age += 100 * ((age < 0) & (people["has_century"] == 0))
+        info = info.assign(age=age.where(age >= 0), sex=people["sex"])
     return info.assign(PerioExamNum=visits["PerioExamNum"].astype("int64"))
 
 

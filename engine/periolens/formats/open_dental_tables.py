@@ -1,5 +1,6 @@
 """Open Dental's tables as checked frames. Several files of one table are the API's pages."""
 
+import re
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.cells import CellError, Scale, parse_column
-from periolens.formats.dates import parse_dates, readings
+from periolens.formats.dates import date_order, parse_dates, readings
 from periolens.formats.grid import Grid
 from periolens.formats.options import Options
 from periolens.formats.problems import Problems
@@ -52,6 +53,7 @@ _KIND = Scale(
 _NUMBER = Scale("a whole number", _REMEDY, {}, (-1, 2**53), is_whole=True)
 _TOOTH = Scale("a tooth", "IntTooth is Universal 1 to 32.", {}, (1, 32), is_whole=True)
 _INITIAL_TYPES = {"0": 0, "missing": 0, "2": 2, "primary": 2}
+_YEAR = re.compile(r"\d{4}")
 _SEXES = {"0": "male", "male": "male", "1": "female", "female": "female"}
 
 
@@ -205,17 +207,20 @@ def read_patients(
 ) -> pd.DataFrame | None:
     """Birth date and sex by `PatNum`. Open Dental's 0001-01-01 is no date."""
 
-    def born(text: str) -> str | None:
-        dates = readings(text)
-        known = {dates.get(options.dates)} if options.dates else set(dates.values())
-        return str(known.pop() or "") or None if len(known) == 1 else None
+    def born(grid: Grid) -> Any:
+        own = grid.find("Birthdate") or ""
+        possible = {text: readings(text) for text in grid.columns[own].texts}
+        order = date_order(grid, own, options, possible)
+        days = _column(grid, own, lambda text: possible[text].get(order), problems, object)
+        return pd.array(days, dtype="str")
 
     patients = _read(
         grids,
         "patient",
         lambda grid: {
             "patient": _patients(grid, problems),
-            "born": pd.array(_column(grid, "Birthdate", born, problems, object), dtype="str"),
+            "born": born(grid),
+            "has_century": _column(grid, "Birthdate", lambda it: bool(_YEAR.search(it)), problems),
             "sex": pd.array(
                 _column(grid, "Gender", lambda it: _SEXES.get(word(it)), problems, object),
                 dtype="str",

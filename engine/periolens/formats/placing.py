@@ -43,7 +43,10 @@ Mouths = dict[Meaning, Placed]
 
 @dataclass
 class Placer:
-    """Takes the parsed columns out of `parsed` as it places them, to hold each only once."""
+    """Takes the parsed columns out of `parsed` as it places them, to hold each only once.
+
+    Of a tooth or site table, `rows` then has each exam's row for each tooth or site, or -1.
+    """
 
     grid: Grid
     header: Header
@@ -52,6 +55,7 @@ class Placer:
     options: Options
     problems: Problems
     mouths: Mouths = field(default_factory=dict)
+    rows: np.ndarray = field(init=False)
 
     def place(self) -> Mouths:
         {"tooth": self._by_tooth, "site": self._by_site, "wide": self._wide}[self.header.layout]()
@@ -92,6 +96,7 @@ class Placer:
                 )
 
             self.problems.add(self.grid, twice, self.header.column("tooth") or "", problem)
+        self.rows = rows[:-1].reshape(self.exams.count, -1)
         return rows[:-1]
 
     def _by_tooth(self) -> None:

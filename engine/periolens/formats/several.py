@@ -20,13 +20,18 @@ _REPEATS_LOOKED_AT = 20
 def told_apart(tables: Sequence[tuple[str, Part]], problems: Problems) -> list[Part]:
     """Among several tables, one that does not name its exam gives it its own name, as `visit`."""
     if len(tables) > 1:
+        tables = [(name, replace(it, info=_named(name, it.info))) for name, it in tables]
         _check_repeats(tables, problems)
-    return [
-        replace(exams, info=exams.info.assign(visit=name))
-        if len(tables) > 1 and exams.info.columns.intersection(IDENTITY).empty
-        else exams
-        for name, exams in tables
-    ]
+    return [exams for _, exams in tables]
+
+
+def _named(table: str, info: pd.DataFrame) -> pd.DataFrame:
+    if info.columns.intersection(IDENTITY).empty:
+        return info.assign(visit=table)
+    # A wide table's people are called by their rows, and row 2 is someone else in each table.
+    if "patient" in info and info["patient"].astype("str").str.fullmatch(r"row \d+").all():
+        return info.assign(patient=f"{table}, " + info["patient"])
+    return info
 
 
 def _check_repeats(tables: Sequence[tuple[str, Part]], problems: Problems) -> None:

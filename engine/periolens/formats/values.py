@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-MISSING_WORDS = frozenset({"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n", "."})
+MISSING_WORDS = frozenset(
+    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "#null!", "\\n", "."}
+)
 """Not recorded, in any column. `None` is not among them: it is a level, as in mobility."""
 
 _DASHES = frozenset({"-", "--", "–", "—"})

@@ -94,6 +94,11 @@ def test_a_match_with_what_the_model_was_fitted_to_is_no_validation():
     assert "no validation" not in " ".join(tables.table_3(group, PIEDMONT).notes)
 
 
+def test_visits_sorted_as_text_follow_their_numbers():
+    exams = [healthy(patient="a", visit=visit) for visit in ("V1", "V10", "V2")]
+    assert group_of(*exams).rows.tolist() == [1]
+
+
 def test_undated_exams_follow_their_visit_numbers():
     numbered = [healthy(patient="a", visit=visit) for visit in ("10", "2", "1")]
     named = [healthy(patient="b", visit=visit) for visit in ("start", "2")]

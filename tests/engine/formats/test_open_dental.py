@@ -112,6 +112,15 @@ def test_bad_rows_are_listed_and_their_exams_can_be_left_out():
     assert "Left out 2 exams" in exams.notices[-1]
 
 
+@pytest.mark.parametrize(
+    ("born", "age"),
+    [("4/3/1960", 63), ("7/22/55", 68), ("1/1/0001", np.nan), ("7/22/2055", np.nan)],
+)
+def test_birth_dates_as_a_spreadsheet_saves_them(born, age):
+    people = {"PatNum": [7, 8], "Birthdate": [born, "7/22/1970"], "Gender": 0}
+    np.testing.assert_equal(read([visit(10)], MEASURES, gone("1"), people).number("age"), [age])
+
+
 def test_the_table_of_exams_is_needed():
     with pytest.raises(InputError, match="perioexam is needed"):
         read(MEASURES)

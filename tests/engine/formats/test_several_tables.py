@@ -9,6 +9,7 @@ import pytest
 import xlsxwriter
 
 from periolens import InputError, read_exams, read_table
+from periolens.exam import Status
 from periolens.formats.threads import map_blocks
 from tests.engine.formats.samples import named
 
@@ -82,6 +83,37 @@ def test_grades_that_spss_codes_from_one_are_not_half_translated(tmp_path):
     pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
     with pytest.raises(InputError, match="row 2, column gi: 'Mild'"):
         read(tmp_path / "a.sav")
+
+
+def test_factors_are_read_by_their_labels(tmp_path):
+    factors = {"patient": "P7", "tooth": ["16", "46"], "site": "B", "pd": ["5", "7"]}
+    frame = pd.DataFrame(factors | {"mobility": ["Grade 1", "Grade 3"]}).astype("category")
+    frame.to_stata(tmp_path / "a.dta", write_index=False)
+    exam = read(tmp_path / "a.dta")
+    assert exam.text("patient").tolist() == ["P7"]
+    assert exam.pd_mm[0, [2, 29], 1].tolist() == [5, 7]
+    assert exam.mobility[0, [2, 29]].tolist() == [1, 3]
+
+
+def test_a_code_labelled_unknown_or_as_a_band_is_no_quantity(tmp_path):
+    frame = pd.DataFrame({"patient": ["a", "b"], "tooth": 3, "is_present": [1, 0]})
+    frame = frame.assign(age=[2, 1], cigarettes_per_day=[99, 5], bmi=[999, 22])
+    labels = {"cigarettes_per_day": {99: "Refused"}, "bmi": {999: "Unknown"}}
+    labels["is_present"] = {0: "Missing", 1: "Present"}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    exams = read_exams(tmp_path / "a.sav", blank_teeth="unexamined")
+    assert exams.info[["cigarettes_per_day", "bmi"]].isna().sum(axis=1).tolist() == [2, 0]
+    assert exams.status[:, 2].tolist() == [Status.PRESENT, Status.MISSING]
+    labels["age"] = {1: "30-44", 2: "45-64"}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    with pytest.raises(InputError, match="row 1, column age: '45-64' is not an age"):
+        read(tmp_path / "a.sav")
+
+
+def test_the_same_row_of_two_wide_tables_is_two_people():
+    exams = read(*(named("pd_3_b,pd_4_b\n3,4\n5,6\n", name) for name in ("a.csv", "b.csv")))
+    assert exams.text("patient")[::2].tolist() == ["a.csv, row 2", "b.csv, row 2"]
+    assert not exams.notices
 
 
 def test_a_visit_in_two_spellings_is_one_exam():

@@ -67,8 +67,8 @@ def test_blank_teeth_need_an_answer_that_counts_the_exams():
 
 
 def test_the_question_of_blank_teeth_leads_to_a_mistyped_patient():
-    lines = [f"{'Anne' if tooth == 9 else 'Anna'},{tooth},1" for tooth in range(1, 33)]
-    assert "exam that begins at row 10," in asked("patient,tooth,gi", *lines, blank_teeth=None)
+    lines = [f"{'Anne' if tooth == 32 else 'Anna'},{tooth},1" for tooth in range(1, 33)]
+    assert "exam that begins at row 33," in asked("patient,tooth,gi", *lines, blank_teeth=None)
 
 
 def test_third_molars_are_missing_only_if_the_file_charts_some():
@@ -162,6 +162,7 @@ def test_skipping_a_row_with_a_bad_date_does_not_leave_its_tooth_missing():
 def test_rows_without_their_patient_or_date_are_bad():
     assert faults("patient,tooth,gi", "a,3,1", ",4,1") == [(3, "patient")]
     assert faults("patient,date,tooth,gi", "a,2024-01-05,3,1", "a,,4,1") == [(3, "date")]
+    assert faults("patient,visit,tooth,gi", "a,1,3,1", "a,NA,4,1") == [(3, "visit")]
     assert len(read("patient,date,tooth,gi", "a,2024-01-05,3,1", "b,,4,1")) == 2
 
 
@@ -232,6 +233,37 @@ def test_day_or_month_first_is_never_guessed():
     ]
 
 
+def test_a_count_of_days_from_stata_is_not_taken_for_excels():
+    assert faults("date,tooth,gi", "23460,3,1") == [(2, "date")]  # 25 March 2024, or 1964
+
+
+def test_codes_count_in_covariates_and_by_a_columns_name():
+    lines = [
+        "patient,tooth,pd_b,bmi,kg,school",
+        "a,3,9,999,99,9",
+        "b,3,3,22,60,1",
+        "c,3,3,-9,110,2",
+    ]
+    exams = read(*lines, missing_codes="-9,9,99,999")
+    np.testing.assert_array_equal(
+        exams.info[["bmi", "kg", "school"]], [[np.nan, 99, 9], [22, 60, 1], [np.nan, 110, 2]]
+    )
+    exams = read(*lines, missing_codes="School=9,pd_b=9")
+    assert np.isnan([exams.number("school")[0], exams.pd_mm[0, 2, 1]]).all()
+
+
+def test_spss_writes_a_blank_to_excel_as_null():
+    exams = read("patient,tooth,pd_b,gi,bmi", "a,3,#NULL!,1,#NULL!", "b,3,4,1,22")
+    np.testing.assert_array_equal(
+        [exams.pd_mm[:, 2, 1], exams.number("bmi")], [[np.nan, 4], [np.nan, 22]]
+    )
+
+
+def test_redcaps_names_get_a_suggestion():
+    exams = read("record_id,redcap_event_name,pd_3_b", "1,base_arm_1,3", "1,m6_arm_1,4")
+    assert "record_id as patient, redcap_event_name as visit" in exams.notices[0]
+
+
 def test_codes_are_not_recorded_only_if_the_user_says_so():
     lines = ["tooth,pd_b,bop_b,bone_loss,rec_b", "3,99,9,99,-1", "4,9,1,20,0"]
     with pytest.raises(BadRowsError, match="--missing-codes=9,99"):
@@ -279,6 +311,8 @@ def test_ticks_without_any_no_get_a_notice():
 
 def test_a_status_that_is_in_doubt_gets_a_notice():
     assert "1 tooth with no status" in read("tooth,pd_b,bop_b", "3,2,0", "4,,0").notices[0]
+    assert "1 tooth with no status" in read("tooth,pd_b,cal_b", "3,2,0", "4,0,0").notices[0]
+    assert not read("tooth,cal_b", "3,2", "4,0").notices
     assert "1 tooth marked unexamined" in read("tooth,status,pd_b", "3,unexamined,2").notices[0]
 
 
