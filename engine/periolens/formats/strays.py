@@ -74,12 +74,12 @@ def check_enclosed(
     heads = np.flatnonzero(exams.starts)
     heads = heads[np.diff(exams.of_row[heads], prepend=-1) != 0]
     exam, length = exams.of_row[heads], np.diff(heads, append=len(grid))
-    is_enclosed = (exam[:-2] == exam[2:]) & (
-        length[:-2] + length[2:] >= _TIMES_LARGER * length[1:-1]
-    )
-    # Exams that come in many runs are sorted by something else, such as the tooth.
-    is_enclosed &= np.bincount(exam)[exam[1:-1]] <= 2
-    for run in np.flatnonzero(is_enclosed) + 1:
+    runs = 1 + np.flatnonzero(exam[:-2] == exam[2:])
+    runs = runs[length[runs - 1] + length[runs + 1] >= _TIMES_LARGER * length[runs]]
+    # Sorted by tooth or shuffled, exams come in many runs, and small ones lie amid the others.
+    n_runs, n_rows = np.bincount(exam), np.bincount(exam, length)[exam[runs]]
+    is_slip = (n_rows == length[runs]) | (n_rows > _TIMES_LARGER * length[runs])
+    for run in runs[is_slip & (n_runs[exam[runs]] <= 2) & (n_runs[exam[runs - 1]] <= 4)]:
         start, end, own = heads[run], heads[run + 1], rows[exam[run]]
         places, is_bad = (own >= start) & (own < end), problems.is_bad(grid)
         if (rows[exam[run - 1], places] >= 0).any() or not (places.any() or is_bad[start]):

@@ -51,6 +51,11 @@ def test_one_tooth_beside_an_exam_is_read_and_its_row_is_named():
     assert "1 exam, at row 21." in exams.notices[0]
 
 
+def test_two_mouths_sorted_by_tooth_are_read():
+    table = pd.concat([mouth("Anna", [*range(2, 9), *range(10, 30)]), mouth("Bo", [9, 20])])
+    assert read(table.sort_values("tooth")).present.sum(axis=1).tolist() == [27, 2]
+
+
 def test_a_tooth_that_both_exams_have_is_no_stray():
     again = mouth("Anna", [8], "2024-06-01")
     assert len(read(mouth("Anna", range(2, 9)), again, mouth("Anna", range(9, 30)))) == 2
