@@ -4,13 +4,14 @@ from typing import TypedDict
 
 import numpy as np
 
-from periolens.assessment.caveats import PARTIAL
+from periolens.assessment.caveats import PARTIAL, Caveat
 from periolens.assessment.headline import INDEX_WORDS
 from periolens.assessment.numbers import measure_lines
 from periolens.assessment.scores import score
 from periolens.assessment.visit import visit_label
 from periolens.assessment.wording import known, listed, site_named, teeth_named
 from periolens.clinical.change import SHARE_MOVED_BY_ERROR, Change, beyond_error, change
+from periolens.clinical.therapy import open_pockets
 from periolens.exam import Exams
 from periolens.exam.teeth import Numbering
 from periolens.plurals import counted
@@ -49,7 +50,7 @@ def compare(
     model: PersonModel | None = None,
 ) -> Comparison:
     found = change(earlier, later)
-    open_before = found.closed | found.remaining | found.extracted | found.not_reprobed
+    open_before = int(open_pockets(earlier).sum())
     lines = (
         _moved("Depth", found.depth_mm, "deeper", "shallower"),
         _moved("Attachment", found.loss_mm, "lost", "gained"),
@@ -57,9 +58,9 @@ def compare(
     )
     return Comparison(
         since=visit_label(earlier) or "the visit before",
-        lead=_lead(found, int(open_before.sum())),
+        lead=_lead(found, later, open_before),
         closed=int(found.closed.sum()),
-        open_before=int(open_before.sum()),
+        open_before=open_before,
         open_sites=_open_sites(earlier, later, found, numbering),
         lines=[line for line in lines if line],
         classes=_classes(earlier, later, model),
@@ -70,18 +71,28 @@ def compare(
     )
 
 
-def _lead(found: Change, n_open: int) -> str:
-    if np.isnan(found.depth_mm).all():
-        return "No site was probed at both visits"
+def _lead(found: Change, later: Exams, n_open: int) -> str:
+    """None closed is said only of pockets that were checked again."""
+    is_probed = ~np.isnan(later.pd_mm)
     fates = {
         "still open": found.remaining,
         "gone with their teeth": found.extracted,
-        "not checked again": found.not_reprobed,
+        "not checked again": found.not_reprobed & ~is_probed,
+        "at 4 mm with bleeding not recorded": found.not_reprobed & is_probed,
         "new": found.new,
+        "open now and not fully checked before": open_pockets(later)
+        & ~(found.remaining | found.new),
     }
     others = [f"{sites.sum()} {fate}" for fate, sites in fates.items() if sites.any()]
-    closed = f"{found.closed.sum()} of {counted(n_open, 'pocket')} closed"
-    return ", ".join([closed if n_open else "No pocket was open", *others])
+    if (found.closed | found.remaining).any():
+        return ", ".join([f"{found.closed.sum()} of {counted(n_open, 'pocket')} closed", *others])
+    if n_open:
+        before = f"{counted(n_open, 'open pocket')} before"
+    elif np.isnan(found.depth_mm).all():
+        before = "No site was probed at both visits"
+    else:
+        before = "No open pocket was recorded before"
+    return f"{before}: {', '.join(others)}" if others else before
 
 
 def _open_sites(
@@ -97,7 +108,7 @@ def _open_sites(
             bleeds=bool(later.bop[0, tooth, site] == 1),
             is_new=bool(found.new[0, tooth, site]),
         )
-        for tooth, site in np.argwhere((found.remaining | found.new)[0]).tolist()
+        for tooth, site in np.argwhere(open_pockets(later)[0]).tolist()
     ]
     return sorted(sites, key=lambda site: -site["now_mm"])
 
@@ -124,6 +135,9 @@ def _classes(earlier: Exams, later: Exams, model: PersonModel | None) -> str:
     before, now = (scores.model.titles[c] for c in scores.ppc)
     basis = f"On {listed(word for index, word in INDEX_WORDS.items() if shared[index])}"
     basis += ", with part of the mouth not probed" * bool(scores.has(*PARTIAL).any())
+    hiding = " There are signs of disease, despite the name." * bool(
+        scores.has(Caveat.NOT_HEALTHY)[1]
+    )
     if before == now:
-        return f"{basis}: {now} at both visits."
-    return f"{basis}: {before}, then {now}. The letters are not a scale."
+        return f"{basis}: {now} at both visits.{hiding}"
+    return f"{basis}: {before}, then {now}. The letters are not a scale.{hiding}"

@@ -14,8 +14,9 @@ from periolens.assessment.suggestion import (
 from periolens.assessment.visit import Additions, Visit, visit_label
 from periolens.assessment.wording import capital
 from periolens.clinical.grading import GRADES
-from periolens.clinical.staging import CASES, EXTENTS, STAGES
+from periolens.clinical.staging import CASES, EXTENTS, STAGES, case_by_bleeding
 from periolens.errors import InputError
+from periolens.exam import Exams
 from periolens.exam.teeth import Numbering
 
 CHOICES = {"case": CASES[:-1], "stage": STAGES, "extent": EXTENTS, "grade": GRADES}
@@ -66,7 +67,9 @@ def diagnose(visits: Sequence[Visit], numbering: Numbering) -> Suggestion:
         parts = _overridden(_raised(parts, now), visit.additions.get("override") or {})
         if before.may_be_iv and not now.may_be_iv and additions.complex_rehabilitation is None:
             now = replace(now, question=before.question, may_be_iv=True)
-    return _concluded({name: part.finding for name, part in parts.items()}, now, additions)
+    found = {name: part.finding for name, part in parts.items()}
+    found["case"] = _as_it_bleeds_now(found["case"], visits[-1].exam)
+    return _concluded(found, now, additions)
 
 
 def title(diagnosis: Suggestion) -> str:
@@ -98,17 +101,26 @@ def _carried(part: _Part, origin: str) -> _Part:
     return replace(part, finding=replace(part.finding, carried_from=origin))
 
 
+def _as_it_bleeds_now(case: Finding, exam: Exams) -> Finding:
+    """An earlier override rules out periodontitis, but cannot say how the gums are today."""
+    now = CASES[case_by_bleeding(exam)[0]]
+    if not case.carried_from or case.value in ("periodontitis", now):
+        return case
+    reason = f"{case.reason}; it was {case.value} then, and now follows this visit's bleeding"
+    return replace(case, value=now, reason=reason)
+
+
 def _raised(parts: dict[str, _Part], now: Suggestion) -> dict[str, _Part]:
     own: dict[str, Finding] = {name: getattr(now, name) for name in parts}
     if _rank("case", own["case"]) < 0 and _rank("case", parts["case"].finding) < 0:
         # Health and gingivitis come and go, so nothing of them is carried.
         return {name: _Part(own[name]) for name in parts}
-    stage = parts["stage"]
+    stage, extent = parts["stage"], parts["extent"].finding
     if _rises("stage", stage, own["stage"]):
         # The extent belongs to its stage: generalised stage II does not make stage III generalised.
         was_case = _rank("case", parts["case"].finding) == 0
         parts = parts | dict.fromkeys(["extent"] if was_case else parts, _Part())
-    elif own["stage"].value != stage.finding.value:
+    elif own["stage"].value != stage.finding.value or own["extent"].band < extent.band:
         own["extent"] = NO_FINDING
     return {name: _higher(name, part, own[name]) for name, part in parts.items()}
 
@@ -133,7 +145,7 @@ def _overridden(parts: dict[str, _Part], override: Mapping[str, Any]) -> dict[st
         values.setdefault("case", "periodontitis")
     for name, value in values.items():
         replaced = parts[name].finding.value or "nothing"
-        reason = f"{override['reason']} (in place of {replaced})"
+        reason = override["reason"] + f" (in place of {replaced})" * (replaced != value)
         parts = parts | {name: _Part(Finding(value, reason, is_override=True), parts[name].peak)}
     return parts
 

@@ -1,6 +1,7 @@
 """A line for each implant: depth, bleeding, pus, change since its baseline, and the suggestion."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import TypedDict
 
 import numpy as np
@@ -27,7 +28,7 @@ def implant_lines(exams: Sequence[Exams], numbering: Numbering) -> list[ImplantL
     *earlier, exam = exams
     lines = []
     for tooth in np.flatnonzero(exam.status[0] == Status.IMPLANT).tolist():
-        baseline = next((before for before in earlier if _probed_implant(before, tooth)), None)
+        baseline = _baseline(earlier, tooth)
         found = implant_conditions(exam, baseline)
         code = found.condition[0, tooth]
         unsettled = "not clearly healthy" if found.bleeds[0, tooth] == 0 else "not assessed"
@@ -42,8 +43,12 @@ def implant_lines(exams: Sequence[Exams], numbering: Numbering) -> list[ImplantL
     return lines
 
 
-def _probed_implant(exam: Exams, tooth: int) -> bool:
-    return bool(exam.status[0, tooth] == Status.IMPLANT and (exam.pd_mm[0, tooth] >= 0).any())
+def _baseline(earlier: Sequence[Exams], tooth: int) -> Exams | None:
+    """An implant that was taken out says nothing of the one that replaced it."""
+    maybe_there = (Status.IMPLANT, Status.UNEXAMINED)
+    since_placed = takewhile(lambda exam: exam.status[0, tooth] in maybe_there, reversed(earlier))
+    probed = [exam for exam in since_placed if (exam.pd_mm[0, tooth] >= 0).any()]
+    return probed[-1] if probed else None
 
 
 def _findings(found: Implants, tooth: int) -> str:

@@ -44,7 +44,8 @@ def open_site_words(comparison: Comparison, most: int = _MOST_SITES) -> list[str
 def _progress(comparison: Comparison) -> str:
     sites = "; ".join(open_site_words(comparison))
     remaining = f" Open: {sites}." if sites else ""
-    return f"Since {comparison['since']}: {comparison['lead']}.{remaining}"
+    lead = f"Since {comparison['since']}: {comparison['lead']}.{remaining}"
+    return " ".join([lead, *comparison["lines"]])
 
 
 def _profile(profile: Profile) -> str:

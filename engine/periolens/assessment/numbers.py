@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypedDict
 
 import numpy as np
@@ -97,15 +98,17 @@ def end_point_lines(exam: Exams, *, is_partial: bool) -> list[Line]:
 def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: bool) -> RiskSummary:
     """The risk at the last of a patient's exams. `is_active` says that disease is left to treat."""
     exam = exams[-1]
-    if not (exam.recorded("bone_loss_pct") or exam.recorded("cal_mm")):
-        # Radiographs are not taken at every visit.
-        films = [before.bone_loss_pct for before in exams if before.recorded("bone_loss_pct")]
-        exam = replace(exam, bone_loss_pct=films[-1]) if films else exam
-    risk = risk_assessment(
-        exam,
+    assess = partial(
+        risk_assessment,
         quit_over_5_years=additions.quit_over_5_years,
         systemic_factor=additions.systemic_factor,
     )
+    risk, by_films = assess(exam), assess(replace(exam, bone_loss_pct=_latest_films(exams)))
+    source = "" if risk.bone_loss_is_radiographic[0] else ", estimated"
+    # Radiographs are not taken at every visit, and bone does not come back for want of one.
+    today, filmed = (each.axes["bone loss"].value[0] for each in (risk, by_films))
+    if by_films.bone_loss_is_radiographic[0] and not today >= filmed:
+        risk, source = by_films, ", from an earlier radiograph"
     least, most = int(risk.least[0]), int(risk.most[0])
     axes = [
         RiskAxis(
@@ -115,7 +118,9 @@ def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: boo
             least=int(axis.least[0]),
             most=int(axis.most[0]),
         )
-        for axis, (label, value) in zip(risk.axes.values(), _axes(exam, risk).items(), strict=True)
+        for axis, (label, value) in zip(
+            risk.axes.values(), _axes(exam, risk, source).items(), strict=True
+        )
     ]
     recall = f"{_span(RECALL_MONTHS[most], RECALL_MONTHS[least])} months"
     recall += " once treatment is finished" * is_active
@@ -124,10 +129,15 @@ def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: boo
     )
 
 
-def _axes(exam: Exams, risk: Risk) -> dict[str, str]:
+def _latest_films(exams: Sequence[Exams]) -> np.ndarray:
+    """Each tooth's last radiographic bone loss, of shape (1, 32)."""
+    films = pd.DataFrame([exam.bone_loss_pct[0] for exam in exams])
+    return np.asarray(films.ffill().to_numpy()[-1:])
+
+
+def _axes(exam: Exams, risk: Risk, source: str) -> dict[str, str]:
     bleeding, pockets, lost, bone, systemic, daily = (a.value[0] for a in risk.axes.values())
     smoking = exam.text("smoking")[0] or ("none" if daily == 0 else NOT_RECORDED)
-    source = "" if risk.bone_loss_is_radiographic[0] else ", estimated"
     return {
         BLEEDING: _measure_text(BLEEDING, bleeding),
         POCKETS[5]: _measure_text(POCKETS[5], pockets),
@@ -141,6 +151,9 @@ def _axes(exam: Exams, risk: Risk) -> dict[str, str]:
 def _measure_text(label: str, value: float) -> str:
     if np.isnan(value):
         return NOT_RECORDED
+    # Rounded onto a threshold, it would contradict the diagnosis or the risk beside it.
+    if label == BLEEDING and any(0 < abs(value - cut) <= 0.005 for cut in (0.1, 0.25, 0.3)):
+        return f"{value:.1%}"
     if label in (BLEEDING, PLAQUE):
         return per_cent(value)
     return f"{value:,.0f}{' mm²' * (label == INFLAMED_AREA)}"

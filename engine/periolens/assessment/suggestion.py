@@ -36,7 +36,10 @@ REHABILITATION_NEEDED = "complex rehabilitation is needed, in the clinician's vi
 
 @dataclass(frozen=True)
 class Finding:
-    """One part of a diagnosis. `value` is empty where it cannot be told, and `reason` says why."""
+    """One part of a diagnosis. `value` is empty where it cannot be told, and `reason` says why.
+
+    `band` is the stage of the attachment or bone loss whose teeth an extent counts.
+    """
 
     value: str = ""
     reason: str = ""
@@ -45,6 +48,7 @@ class Finding:
     is_override: bool = False
     is_default: bool = False
     carried_from: str = ""
+    band: int = 0
 
 
 NO_FINDING = Finding()
@@ -71,6 +75,8 @@ def suggest(exam: Exams, additions: Additions, numbering: Numbering) -> Suggesti
     stages = staging(exam, complex_rehabilitation=additions.complex_rehabilitation)
     assumed = bool((exam.rec_assumed[counted_teeth(exam)] == 1).any())
     reason = _case_reason(exam, stages, numbering)
+    if (discounted := np.isin(UNIVERSAL, additions.discounted_teeth)).any():
+        reason += f"; the clinician set aside the loss at {teeth_named(discounted, numbering, 32)}"
     case = Finding(stages.case_names[0], reason, assumed, bool(rests_on_sulci(exam, stages)[0]))
     grade = _grade(exam, additions, numbering, assumed)
     if stages.case[0] != PERIODONTITIS:
@@ -186,7 +192,8 @@ def _extent(stages: Staging, assumed: bool) -> Finding:
     places = set(POSITION[stages.affected[0]].tolist())
     if places & {1, 2} and 6 in places and places <= {1, 2, 6, 7}:
         reason += ". They are all molars or incisors: consider a molar/incisor pattern"
-    return Finding(stages.extent_names[0], reason, assumed=assumed)
+    band = stages.criteria["attachment loss"].stage[0] or stages.criteria["bone loss"].stage[0]
+    return Finding(stages.extent_names[0], reason, assumed=assumed, band=int(band))
 
 
 def _grade(exam: Exams, additions: Additions, numbering: Numbering, assumed: bool) -> Finding:

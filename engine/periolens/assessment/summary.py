@@ -23,9 +23,9 @@ from periolens.assessment.tables import model_label
 from periolens.assessment.trouble_spots import signs_in_words
 from periolens.assessment.visit import Additions, Visit, is_simulated, visit_label
 from periolens.assessment.wording import listed
+from periolens.clinical.dentition import natural_teeth, unexamined_teeth
 from periolens.clinical.therapy import disease_status, open_pockets
 from periolens.clinical.visit_kinds import BASELINE
-from periolens.exam import Exams
 from periolens.exam.teeth import Numbering
 from periolens.profiles.model import PersonModel, ToothModel
 from periolens.prognosis.published import PUBLISHED
@@ -39,7 +39,7 @@ _PART_BLEEDING = "Bleeding is blank at some probed sites, which are left out of 
 class Diagnosis(TypedDict):
     """`parts` holds the case, and for periodontitis its stage, extent and grade.
 
-    `signs` are those of disease in a mouth that is not called periodontitis.
+    `signs` are those of disease in a mouth that is not clearly a case of periodontitis.
     """
 
     title: str
@@ -92,7 +92,9 @@ def summarise(
     visits = [*(before for before in earlier if before.exam.status.any()), visit]
     probed = [before.exam for before in earlier if before.exam.recorded("pd_mm")]
     scores = score(exam, model=model, tooth_model=tooth_model, stability=True)
-    is_treated = visit.kind != BASELINE
+    # The status, end points, risk and prognosis are those of natural teeth.
+    has_teeth = bool((natural_teeth(exam) | unexamined_teeth(exam)).any())
+    is_treated = visit.kind != BASELINE and has_teeth
     exams = [each.exam for each in visits]
     implants = implant_lines(exams, numbering)
     is_active = bool(open_pockets(exam).any()) or any(line["is_diseased"] for line in implants)
@@ -112,7 +114,9 @@ def summarise(
         end_points=end_point_lines(exam, is_partial=_is_partial(scores)) if is_treated else [],
         risk=risk_summary(exams, Additions.of(visits), is_active=is_active) if is_treated else None,
         since_last=compare(probed[-1], exam, numbering=numbering, model=model) if probed else None,
-        outlook=outlook(visits, numbering, tree) if diagnosis.is_periodontitis else None,
+        outlook=outlook(visits, numbering, tree)
+        if diagnosis.is_periodontitis and has_teeth
+        else None,
     )
 
 
@@ -128,7 +132,9 @@ def _diagnosis(
     *,
     is_treated: bool,
 ) -> Diagnosis:
-    is_told = found.is_periodontitis or found.case.is_override
+    is_called_diseased = found.is_periodontitis and not found.case.rests_on_sulci
+    is_outdated = found.case.carried_from and open_pockets(scores.exams).any()
+    is_told = is_called_diseased or (found.case.is_override and not is_outdated)
     signs = [] if is_told else signs_in_words(scores.exams, numbering)
     if signs and found.case.value == "health":
         found = Suggestion(replace(found.case, value="non-case"))
@@ -152,17 +158,17 @@ def _diagnosis(
         signs=signs,
         is_assumed=any(part.assumed for part in parts.values()),
         may_be_healthy=found.case.rests_on_sulci,
-        doubt=_doubt(found.case, scores),
+        doubt=_doubt(found.case, scores, signs),
         question=found.question,
-        status=_status(scores.exams, implants, _is_partial(scores)) if has_status else "",
+        status=_status(scores, implants) if has_status else "",
     )
 
 
-def _doubt(case: Finding, scores: Scores) -> str:
+def _doubt(case: Finding, scores: Scores, signs: list[str]) -> str:
     doubts = {
         _INCOMPLETE: scores.has(*PARTIAL, Caveat.PART_LOSS)[0] and case.value,
         _PART_BLEEDING: scores.has(Caveat.PART_BLEEDING)[0],
-        f"{Caveat.ONLY_SULCI.value}.": case.rests_on_sulci,
+        f"{Caveat.ONLY_SULCI.value}.": case.rests_on_sulci and not signs,
     }
     return " ".join(doubt for doubt, applies in doubts.items() if applies)
 
@@ -179,11 +185,14 @@ def _part(name: str, finding: Finding, origin_of_all: str, all_assumed: bool) ->
     return Line(label=name.capitalize(), value=value, detail=detail)
 
 
-def _status(exam: Exams, implants: list[ImplantLine], is_partial: bool) -> str:
+def _status(scores: Scores, implants: list[ImplantLine]) -> str:
+    exam = scores.exams
     status = str(disease_status(exam)[0])
     if not status:
         status = "unknown until depths and bleeding are recorded"
-    elif is_partial and status != "unstable":
+    elif status != "unstable" and scores.has(Caveat.PART_BLEEDING)[0]:
+        status += " on the sites checked for bleeding"
+    elif status != "unstable" and _is_partial(scores):
         status += " on the sites probed"
     if status != "unstable" and open_pockets(exam).any():
         status += "; open pockets on a third molar"

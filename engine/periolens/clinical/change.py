@@ -26,7 +26,7 @@ class Change:
     closed, remaining, extracted, not_reprobed : boolean ndarray
         What became of each earlier open pocket. Taking the tooth out does not close it.
     new : boolean ndarray
-        Pockets that are open now and were not recorded as open before.
+        Pockets that are open now, at sites that were known to be closed before.
     """
 
     depth_mm: np.ndarray
@@ -48,9 +48,7 @@ def change(earlier: Exams, later: Exams) -> Change:
     loss_mm = on_teeth(difference_mm(earlier.cal_mm, later.cal_mm), in_both)
     assumed = (earlier.rec_assumed == 1) | (later.rec_assumed == 1)
     was_open, is_open = open_pockets(earlier), open_pockets(later)
-    # A 4 mm site is closed only once it is known not to bleed.
-    is_shallow = (later.pd_mm < 4) | (later.bop == 0)
-    is_closed = ~np.isnan(depth_mm) & ~is_open & is_shallow & natural_teeth(later)[..., None]
+    is_closed = _known_closed(later)
     extracted = was_open & teeth_lost[..., None]
     return Change(
         depth_mm=depth_mm,
@@ -59,9 +57,15 @@ def change(earlier: Exams, later: Exams) -> Change:
         remaining=was_open & is_open,
         extracted=extracted,
         not_reprobed=was_open & ~(is_closed | is_open | extracted),
-        new=is_open & ~was_open,
+        new=is_open & _known_closed(earlier),
         teeth_lost=teeth_lost,
     )
+
+
+def _known_closed(exams: Exams) -> np.ndarray:
+    """A 4 mm site is closed only once it is known not to bleed."""
+    is_shallow = (exams.pd_mm < 4) | ((exams.pd_mm < 5) & (exams.bop == 0))
+    return np.asarray(is_shallow & natural_teeth(exams)[..., None])
 
 
 def difference_mm(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:

@@ -30,9 +30,10 @@ class Implants:
 
 
 def implant_conditions(exams: Exams, baseline: Exams | None = None) -> Implants:
-    """Bleeding or pus is mucositis. With deepening, look for peri-implantitis, unless radiographs
-    show that no bone was lost. Without a sound baseline, 6 mm stands in for deepening.
-    A dry implant that has clearly deepened meets no definition, that of health included.
+    """Bleeding or pus is mucositis. With further bone loss look for peri-implantitis, and with
+    deepening too, unless radiographs show that no bone was lost. Without a sound baseline, 6 mm
+    stands in for deepening. A dry implant that was not probed, has clearly deepened or has lost
+    more bone meets no definition, that of health included.
     """
     implants = exams.status == Status.IMPLANT
     depth, bleeds, suppurates = (
@@ -48,8 +49,9 @@ def implant_conditions(exams: Exams, baseline: Exams | None = None) -> Implants:
         has_reference = ~np.isnan(deepening) & (implant_conditions(baseline).condition != SUSPECT)
     bone_is_kept = (bone_lost <= 0) | (exams.bone_loss_pct == 0)
     progressed = ((deepening >= POSSIBLE_MM) & ~bone_is_kept) | (~has_reference & (depth >= 6))
+    progressed |= bone_lost > 0
     inflamed = (bleeds == 1) | (suppurates == 1)
-    is_healthy = (bleeds == 0) & ~(deepening >= DEFINITE_MM)
+    is_healthy = (bleeds == 0) & (depth >= 0) & ~(deepening >= DEFINITE_MM) & ~(bone_lost > 0)
     condition = np.select(
         [inflamed & progressed, inflamed, is_healthy], [SUSPECT, MUCOSITIS, HEALTH], -1
     )

@@ -137,10 +137,13 @@ def _case(exams: Exams, teeth: np.ndarray, loss: np.ndarray, between: np.ndarray
     measured = np.logical_or(*(~np.isnan(cal + depth) for cal, depth in direct))
     is_case = between | (count_teeth(diseased & teeth) >= 2)
     can_tell = on_two_apart(~np.isnan(loss)) & (count_teeth(measured & teeth) >= 2)
+    return np.select([is_case, ~can_tell], [PERIODONTITIS, -1], case_by_bleeding(exams))
+
+
+def case_by_bleeding(exams: Exams) -> np.ndarray:
+    """The position in `CASES` of a mouth that is no case of periodontitis."""
     bleeding = bleeding_share(exams)
-    return np.select(
-        [is_case, ~can_tell, bleeding < 0.1, bleeding <= 0.3, bleeding > 0.3], [0, -1, 1, 2, 3], 4
-    )
+    return np.select([bleeding < 0.1, bleeding <= 0.3, bleeding > 0.3], [1, 2, 3], 4)
 
 
 def _by_band(*reaching: np.ndarray) -> Criterion:

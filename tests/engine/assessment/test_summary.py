@@ -73,7 +73,7 @@ def test_a_patient_with_a_bridge_two_implants_and_no_recession():
     assert second["implants"][1]["condition"] == "look for peri-implantitis"
     assert "3 mm deeper than at baseline" in second["implants"][1]["findings"]
     assert [line["value"] for line in second["end_points"]] == ["not met", "met"]
-    assert second["risk"]["axes"][3]["value"] == "0.82"
+    assert second["risk"]["axes"][3]["value"] == "0.82, from an earlier radiograph"
     assert second["risk"]["recall"] == "12 months once treatment is finished"
     assert second["outlook"]["groups"] == first["outlook"]["groups"]
     assert "baseline 2026-01-12" in second["outlook"]["title"]

@@ -153,6 +153,7 @@ def implant(depth, bleeds, pus=0, bone=BLANK):
         (implant(3, 0, bone=5), implant(5, 1, bone=20), "peri-implantitis"),
         (implant(3, 0, bone=5), implant(5, 1, bone=5), "mucositis"),
         (implant(3, 0), implant(5, 1), "peri-implantitis"),
+        (implant(4, 0, bone=5), implant(4, 1, bone=35), "peri-implantitis"),
         (implant(7, 1), implant(7, 1), "peri-implantitis"),
         (mouth(), implant(5, 1), "mucositis"),
     ],
@@ -161,6 +162,11 @@ def test_implants(baseline, now, expected):
     conditions = named(CONDITIONS, implant_conditions(now, baseline).condition[0])
     assert conditions[18].endswith(expected)
     assert set(np.delete(conditions, 18)) == {""}
+
+
+def test_a_dry_implant_is_not_healthy_if_unprobed_or_losing_bone():
+    assert implant_conditions(implant(BLANK, 0)).condition[0, 18] == -1
+    assert implant_conditions(implant(3, 0, bone=35), implant(3, 0, bone=5)).condition[0, 18] == -1
 
 
 def test_an_implant_is_not_healthy_until_bleeding_is_recorded():
