@@ -32,8 +32,7 @@ KEY = (
     "The patient's right is on the left. Depths of 4-5 mm are shaded, and of 6 mm and more black. "
     "Thick line: gum margin, dashed where recession was not measured. Rules are 3 mm apart. "
     "Drop: bleeding. Ring: pus. Square: plaque. Triangle: calculus. Speck: checked, none. "
-    "Blank: not recorded. Brackets: assumed. Grey crown: crowned or artificial. "
-    "The totals leave out third molars and implants."
+    "Blank: not recorded. Brackets: assumed. Grey crown: crowned or artificial."
 )
 _ROW = 3.0
 _SITE = CELL / 3
@@ -106,6 +105,12 @@ def _number(value: float) -> str:
     return "" if np.isnan(value) else f"{round(float(value), 1) + 0:g}"
 
 
+def _reading(x: float, y: float, words: str, size: float = 2.4, **style: object) -> str:
+    """Set small enough for its site: 10.5, in white, would lose its 1 beside the black box."""
+    ems = sum(0.56 if character.isdigit() else 0.33 for character in words)
+    return text(x, y, words, min(size, (_SITE - 0.5) / max(ems, 1)), **style)
+
+
 def _tooth_rows(exam: Exams) -> dict[str, Sequence[str]]:
     by_entrance = [
         " ".join(f"{name.upper()}{n:g}" for name, n in zip(ENTRANCES, grades, strict=True) if n > 0)
@@ -134,20 +139,20 @@ def _site_rows(exam: Exams) -> dict[str, SiteCell]:
     def depth(x: float, y: float, tooth: int, site: int) -> str:
         value = exam.pd_mm[0, tooth, site]
         if not value >= 4:
-            return text(x, y, _number(value))
+            return _reading(x, y, _number(value))
         width, height = _SITE - 0.3, _ROW - 0.3
         back, front = (INK, "#fff") if value >= 6 else (_SHADE, INK)
         box = element(
             "rect", x=x - width / 2, y=y - height / 2, width=width, height=height, fill=back
         )
-        number = text(x, y, _number(value), fill=front, font_weight="bold")
+        number = _reading(x, y, _number(value), fill=front, font_weight="bold")
         return box + number
 
     def length(values: np.ndarray) -> SiteCell:
         def cell(x: float, y: float, tooth: int, site: int) -> str:
             number = _number(values[0, tooth, site])
             is_assumed = number and exam.rec_assumed[0, tooth, site] == 1
-            return text(x, y, f"({number})" if is_assumed else number, 2.1, fill="#333")
+            return _reading(x, y, f"({number})" if is_assumed else number, 2.1, fill="#333")
 
         return cell
 

@@ -1,12 +1,12 @@
 """The words of the printed visit. A section is a title over entries: a bold lead and a text."""
 
-import textwrap
 from collections.abc import Iterable
 
 from periolens.assessment.note import open_site_words
 from periolens.assessment.numbers import NO_TEETH, NOT_RECORDED
 from periolens.assessment.summary import Summary
 from periolens.assessment.wording import chance, listed, sentence, teeth_listed
+from periolens.clinical.implants import CONDITIONS, MUCOSITIS, SUSPECT
 from periolens.exam import Exams
 from periolens.exam.teeth import tooth_name
 
@@ -25,9 +25,14 @@ _PLAIN_DIAGNOSES = {
         "The gums are inflamed. With good daily cleaning they can recover fully.",
     ),
     "health": ("Your chart points to healthy gums.", "Keep cleaning as you do."),
-    "not met": ("Your chart does not point to periodontitis.", "Bleeding was not checked."),
-    "unknown": ("More measurements are needed.", "Your dentist will explain what they are."),
+    "not met": ("Your chart does not point to periodontitis.", " "),
+    "unknown": ("This chart alone gives no diagnosis.", "Your dentist will explain what it shows."),
 }
+_PLAIN_IMPLANTS = {
+    CONDITIONS[MUCOSITIS]: ("is inflamed", "It needs attention."),
+    CONDITIONS[SUSPECT]: ("is inflamed", "It needs attention, and so may the bone under it."),
+}
+_UNSETTLED_IMPLANT = ("needs another check", "This chart does not show that it is healthy.")
 _PLAIN_MEASURES = {
     "Bleeding": "of the places checked bled. Healthy gums bleed at fewer than 10%.",
     "Plaque": "of the surfaces checked had plaque, the film of bacteria that inflames gums.",
@@ -48,28 +53,19 @@ def clinician_sections(exam: Exams, summary: Summary) -> list[list[Section]]:
     ]
     columns = [
         [_diagnosis(summary), ("Implants", implants)],
-        [_profile(summary), ("Notes", notes)],
-        [_progress(summary), _maintenance(summary), _prognosis(summary)],
+        [_profile(summary), _prognosis(summary), ("Notes", notes)],
+        [_progress(summary), _maintenance(summary)],
     ]
     return [_filled(column) for column in columns]
 
 
-def patient_sections(summary: Summary) -> list[Section]:
+def patient_sections(exam: Exams, summary: Summary) -> list[Section]:
     since, risk = summary["since_last"], summary["risk"]
-    found = _plain_diagnosis(summary)
-    for line in summary["measures"]:
-        if line["label"] in _PLAIN_MEASURES and line["value"] not in (NOT_RECORDED, NO_TEETH, "0"):
-            places = "" if "%" in line["value"] else " place" + "s" * (line["value"] != "1")
-            found.append((line["value"] + places, _PLAIN_MEASURES[line["label"]]))
-    found += [
-        (f"The gum around the implant at {line['name']} is inflamed.", "It needs attention.")
-        for line in summary["implants"]
-        if line["is_diseased"]
-    ]
+    found = _plain_implants(summary) + _plain_diagnosis(exam, summary)
     progress = []
-    if since and since["open_before"]:
-        closed = f"{since['closed']} of {since['open_before']} gum pockets have closed."
-        progress.append((closed, f"Pockets open now: {len(since['open_sites'])}."))
+    if since and (since["open_before"] or since["open_sites"]):
+        meaning = "A gum pocket is open at 5 mm or more, or at 4 mm if it bleeds."
+        progress.append((sentence(since["lead"]), meaning))
     advice = [
         ("Brush twice a day,", "along the gum line."),
         ("Clean between your teeth every day,", "with small brushes or floss."),
@@ -82,25 +78,58 @@ def patient_sections(summary: Summary) -> list[Section]:
     return _filled(
         [
             ("What we found", found),
-            ("Since your last visit", progress),
+            ("In numbers, without wisdom teeth and implants", _plain_measures(summary)),
+            (f"Since {since['since']}" if since else "", progress),
             ("Looking ahead", _plain_prognosis(summary)),
             ("What helps", advice),
         ]
     )
 
 
-def _plain_diagnosis(summary: Summary) -> list[Entry]:
+def _plain_diagnosis(exam: Exams, summary: Summary) -> list[Entry]:
+    """Nothing reassures while anything else on the page gives cause for concern."""
     diagnosis = summary["diagnosis"]
     case = diagnosis["parts"][0]["value"].removeprefix("localised ").removeprefix("generalised ")
     if diagnosis["may_be_healthy"]:
-        return [_PLAIN_DIAGNOSES["unknown"]]
-    if case == "unknown" and summary["measures"][0]["value"] == NO_TEETH:
-        return []
-    found = [] if diagnosis["signs"] and case == "not met" else [_PLAIN_DIAGNOSES[case]]
+        case = "unknown"
+    if summary["measures"][0]["value"] == NO_TEETH:
+        case = ""
+    concerns = []
     if diagnosis["signs"]:
-        found.append(("Some teeth show signs of gum disease.", "They need a closer look."))
-    if diagnosis["doubt"] or diagnosis["is_assumed"]:
-        found.append(("This is not certain yet.", "Some measurements are missing or in doubt."))
+        concerns.append(("Some teeth show signs of gum disease.", "They need a closer look."))
+    elif case in ("health", "not met") and (exam.pd_mm >= 4).any():
+        concerns.append(("Some places measure 4 mm or more.", "Ask us what that means for you."))
+    if diagnosis["is_assumed"]:
+        concerns.append(("This is not certain yet.", "Some measurements were assumed."))
+    if diagnosis["doubt"]:
+        concerns.append(
+            ("Some measurements are missing or in doubt.", "This may not be the whole picture.")
+        )
+    if case == "health" and (concerns or _plain_implants(summary)):
+        case = "not met"
+    if not case or (diagnosis["signs"] and case in ("not met", "gingivitis")):
+        return concerns
+    return [_PLAIN_DIAGNOSES[case], *concerns]
+
+
+def _plain_implants(summary: Summary) -> list[Entry]:
+    names: dict[Entry, list[str]] = {}
+    for line in summary["implants"]:
+        if line["is_diseased"] is not False:
+            words = _PLAIN_IMPLANTS.get(line["condition"], _UNSETTLED_IMPLANT)
+            names.setdefault(words, []).append(line["name"])
+    return [
+        (f"The gum around the implant{'s' * (len(at) > 1)} at {listed(at)} {state}.", advice)
+        for (state, advice), at in names.items()
+    ]
+
+
+def _plain_measures(summary: Summary) -> list[Entry]:
+    found = []
+    for line in summary["measures"]:
+        if line["label"] in _PLAIN_MEASURES and line["value"] not in (NOT_RECORDED, NO_TEETH, "0"):
+            places = "" if "%" in line["value"] else " place" + "s" * (line["value"] != "1")
+            found.append((line["value"] + places, _PLAIN_MEASURES[line["label"]]))
     return found
 
 
@@ -110,7 +139,7 @@ def _filled(sections: Iterable[Section]) -> list[Section]:
 
 
 def _shortened(note: str) -> str:
-    return textwrap.fill(note, _LONGEST_NOTE, max_lines=1, placeholder=" …")
+    return note if len(note) <= _LONGEST_NOTE else f"{note[:_LONGEST_NOTE]} …"
 
 
 def _diagnosis(summary: Summary) -> Section:
@@ -154,6 +183,7 @@ def _progress(summary: Summary) -> Section:
     entries = [
         (sentence(since["lead"]), since["classes"]),
         ("Open:", "; ".join(open_site_words(since, 12))),
+        ("", " ".join(since["lines"])),
     ]
     return f"Since {since['since']}", entries
 
@@ -197,4 +227,6 @@ def _plain_prognosis(summary: Summary) -> list[Entry]:
         else "These figures are from the records of other patients."
     )
     caution = f"{source} They are a rough guide, and not a forecast for you."
+    if outlook["unsettled"] or len(entries) < len(outlook["groups"]):
+        caution += " A tooth that is not listed has no figure yet, and its risk may be higher."
     return [("", caution), *entries] if entries else []

@@ -31,7 +31,8 @@ def cases_pdf(case_set: CaseSet, numbering: Numbering = "universal", paper: str 
         }
         for case in case_set.cases
     ]
-    return _compiled(case_set, numbering, paper, cases=cases, legend=KEY)
+    legend = f"{KEY} The totals leave out third molars and implants."
+    return _compiled(case_set, numbering, paper, cases=cases, legend=legend)
 
 
 def key_pdf(

@@ -63,7 +63,7 @@ def visit_pdf(
         "patient": patient_page
         and {
             "picture": patient_svg(exam, summary["numbering"]),
-            "sections": patient_sections(summary),
+            "sections": patient_sections(exam, summary),
         },
     }
     return _compiled(_printable(content))

@@ -15,16 +15,21 @@
 // Each part is in a box of its own, or a right-to-left name would turn the numbers beside it round.
 #let dotted(parts) = parts.filter(part => part != "").map(box).join(" · ")
 
-#let heading-line(title, size) = grid(
-  columns: (1fr, auto), column-gutter: 6mm, row-gutter: 1.8mm, align: (left + bottom, right + bottom),
-  text(size, weight: "bold", if visit.who == () { "Unnamed chart" } else { dotted(visit.who) }),
-  text(9pt, weight: "bold", fill: teal)[#title · #visit.visit],
-  text(fill: quiet, dotted((visit.simulated, visit.details))), text(fill: quiet, visit.signature),
-)
+// The rows do not share columns, or a long signature would squeeze the name.
+#let heading-line(title, size) = {
+  grid(
+    columns: (1fr, auto), column-gutter: 6mm, align: (left + bottom, right + bottom),
+    text(size, weight: "bold", if visit.who == () { "Unnamed chart" } else { dotted(visit.who) }),
+    text(9pt, weight: "bold", fill: teal)[#title · #visit.visit],
+  )
+  text(fill: quiet)[#dotted((visit.simulated, visit.details)) #h(6mm) #h(1fr) #box(visit.signature)]
+}
 
 #let section((title, entries)) = block(below: 1.3em, breakable: false, {
   block(width: 100%, below: 0.6em, inset: (bottom: 0.35em), stroke: (bottom: 0.4pt + teal),
     text(weight: "bold", fill: teal, title))
+  // A long word in a note, such as a link, would run into the next column.
+  show regex("[!-~]{25}"): word => word + sym.zws
   for (lead, words) in entries {
     par(if lead == "" { words } else { strong(lead) + " " + words })
   }
@@ -46,6 +51,7 @@
     columns: visit.measures.map(_ => 1fr), row-gutter: 1.3mm, align: center,
     ..visit.measures.map(line => text(9.5pt, weight: "bold", line.value)),
     ..visit.measures.map(line => text(fill: quiet, line.label)),
+    grid.cell(colspan: visit.measures.len())[These totals leave out third molars and implants. The inflamed area (PISA) is estimated from the depths.],
   ))
   let filled = visit.columns.filter(column => column != ())
   grid(columns: filled.map(_ => 1fr), column-gutter: 4.5mm, ..filled.map(column => column.map(section).join()))
@@ -57,11 +63,12 @@
   set par(leading: 0.55em, spacing: 0.95em)
   one-page(_ => {
     block(text(20pt, weight: "bold", fill: teal)[Your gums and teeth])
-    dotted((..visit.who, visit.date, visit.simulated))
+    for line in (visit.who, (visit.date, visit.simulated)) { block(dotted(line)) }
     image(bytes(visit.patient.picture), format: "svg", width: 100%, alt: "Your teeth")
     block(below: 2em, text(9pt, fill: quiet)[
       Your right is on the left. The number is the deepest gap between gum and tooth. Shaded roots
-      have a pocket of 4 or 5 mm, and dark ones of 6 mm or more. Dotted teeth are missing or were not checked.
+      have a pocket of 4 or 5 mm, and dark ones of 6 mm or more. A tooth with no number was not measured.
+      Dotted teeth are missing or were not checked. Grey ones are crowned or artificial.
     ])
     visit.patient.sections.map(section).join()
   })

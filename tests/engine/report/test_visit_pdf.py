@@ -98,7 +98,8 @@ def test_estimated_risks_stay_off_the_patients_page():
     )
     summary = summarise(LooseVisit(exam, additions={"estimate_bone_loss": True}))
     assert "22.3% (bone loss estimated):', 'tooth 8." in str(clinician_sections(exam, summary))
-    ahead = dict(patient_sections(summary))["Looking ahead"]
+    ahead = dict(patient_sections(exam, summary))["Looking ahead"]
+    assert ahead[0][1].endswith("its risk may be higher.")
     assert ahead[1:] == [("For tooth 3:", "17 of 100 such teeth were lost within 10 years.")]
 
 
@@ -151,25 +152,64 @@ def test_any_two_visits_are_put_in_words_without_a_nan(seed):
         summary,
         visit_note(summary),
         clinician_sections(exam, summary),
-        patient_sections(summary),
+        patient_sections(exam, summary),
     )
     text = json.dumps(said, allow_nan=False) + chart_svg(exam, "fdi", {})
     assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+NO_DIAGNOSIS = "This chart alone gives no diagnosis."
+NO_CASE = "Your chart does not point to periodontitis."
+SIGNS = "Some teeth show signs of gum disease."
+DEEP = "Some places measure 4 mm or more."
+IN_DOUBT = "Some measurements are missing or in doubt."
 
 
 @pytest.mark.parametrize(
     ("findings", "leads"),
     [
         ({}, ["Your chart points to healthy gums."]),
-        ({"pd_mm": {"3mb": 9}}, ["Some teeth show signs of gum disease."]),
+        ({"pd_mm": {"3mb": 9}}, [SIGNS]),
         (
             {"cal_mm": 3, "rec_assumed": 1},
             ["Your chart points to periodontitis.", "This is not certain yet."],
         ),
-        ({"pd_mm": 3, "cal_mm": 3}, ["More measurements are needed."]),
+        ({"pd_mm": 3, "cal_mm": 3}, [NO_DIAGNOSIS, IN_DOUBT]),
+        ({"cal_mm": 2, "status": {1: Status.PRESENT}, "pd_mm": {1: 8}}, [NO_DIAGNOSIS, SIGNS]),
+        ({"pd_mm": {"3mb": 9}, "bop": 1}, [SIGNS]),
+        ({"pd_mm": {"3mb": 4}}, [NO_CASE, DEEP]),
+        ({"pd_mm": {3: BLANK}}, [NO_CASE, IN_DOUBT]),
+        (
+            {"status": {30: Status.IMPLANT}, "pd_mm": {30: 8}, "bop": {"all": 0, 30: 1}},
+            ["The gum around the implant at 30 is inflamed.", NO_CASE, DEEP],
+        ),
+        (
+            {"status": without(19, 30, status=Status.IMPLANT), "pd_mm": {19: BLANK, 30: BLANK}},
+            ["The gum around the implants at 19 and 30 needs another check.", NO_CASE],
+        ),
         ({"status": without(*TEETH)}, []),
     ],
 )
 def test_the_patient_is_told_no_more_than_is_known(findings, leads):
-    found = dict(patient_sections(summarise(LooseVisit(mouth(bop=0, **findings)))))
-    assert [lead for lead, _ in found.get("What we found", []) if lead.endswith(".")] == leads
+    exam = mouth(**{"bop": 0} | findings)
+    found = dict(patient_sections(exam, summarise(LooseVisit(exam))))
+    assert [lead for lead, _ in found.get("What we found", [])] == leads
+
+
+def test_the_page_says_what_was_left_out_not_rechecked_or_lost(set_text):
+    exam = mouth(pd_mm={3: BLANK}, status=without(14), bop=0)
+    exam = exam.with_findings(note=np.array(["w" * 130, *[""] * 31]))
+    printed(exam, mouth(pd_mm={3: 6}), patient_page=True)
+    page = "".join(set_text())
+    assert "These totals leave out third molars and implants." in page
+    assert "In numbers, without wisdom teeth and implants" in page
+    assert page.count("6 open pockets before: 6 not checked again.") == 2
+    assert "closed" not in page
+    assert "Lost: tooth 14." in page
+    assert "\N{ZERO WIDTH SPACE}" in page  # The long word can break.
+
+
+def test_a_half_millimetre_fits_its_box():
+    texts = ET.fromstring(chart_svg(mouth(pd_mm={"3b": 10.5}), "fdi", {})).iterfind(".//{*}text")
+    (size,) = (float(text.get("font-size")) for text in texts if text.text == "10.5")
+    assert size * (3 * 0.556 + 0.278) < 3.3  # Helvetica's widths, and the box's in mm.
