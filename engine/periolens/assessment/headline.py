@@ -33,7 +33,7 @@ INDEX_WORDS = {
     "gi": "gingival index",
     "crown": "crowns",
 }
-_UNDERSTATED = "The name understates this mouth: a class counts the teeth affected, not how badly."
+_ONLY_A_PATTERN = "The name is for the overall pattern: how many teeth are affected, not how badly."
 _WAITING = {
     Caveat.TOOTHLESS: "A mouth without natural teeth has no class.",
     Caveat.NO_FINDINGS: "Enter probing depths to see the class.",
@@ -139,7 +139,7 @@ def headline_of(scores: Scores, *, numbering: Numbering, wait_for_presence: bool
     return Headline(
         ppc=classes[ppc] if is_shown else None,
         waiting=waiting,
-        meaning=_UNDERSTATED if alert else model.meanings[ppc] if is_shown else "",
+        meaning=_ONLY_A_PATTERN if alert else model.meanings[ppc] if is_shown else "",
         probabilities=classes,
         runner_up=classes[scores.runner_up[0]] if is_shown else None,
         structural=classes[structural] if is_shown and structural not in (-1, ppc) else None,
