@@ -15,6 +15,7 @@ from periolens.formats.columns import find_column
 from periolens.regression.floor_ceiling_likelihood import Groups, best_of_starts, climb
 from periolens.regression.formulas import Design, ModelFrame, read_formula, refuse_collinear
 from periolens.stats.intervals import Z_95
+from periolens.stats.patients import independence_notices
 
 LIMITS = ("floor", "ceiling")
 
@@ -36,6 +37,7 @@ class FloorCeiling:
     log_likelihood: float
     plain_theta: np.ndarray
     n_incomplete: int
+    about_rows: list[str]
 
     @property
     def floor(self) -> float:
@@ -111,7 +113,7 @@ class FloorCeiling:
             )
         if self.n_incomplete:
             notices.append(f"Rows left out because of a blank: {self.n_incomplete:,}.")
-        return notices
+        return notices + self.about_rows
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -184,6 +186,7 @@ def fit_floor_ceiling(
         log_likelihood=log_likelihood,
         plain_theta=plain,
         n_incomplete=frame.n_incomplete,
+        about_rows=independence_notices(data),
     )
 
 

@@ -195,3 +195,11 @@ def test_identifiers_and_constants_are_not_default_predictors():
 def test_bad_input_is_refused(data, options, message):
     with pytest.raises(InputError, match=message):
         compare_predictors(data, "caries", **options)
+
+
+@pytest.mark.parametrize("name", ["PatID", "MRN", "record_id"])
+def test_identifiers_group_the_rows_and_predict_nothing(name):
+    data = RISK.assign(**{name: RISK.index // 4, "clinic_id": RISK.index % 7})
+    comparison = compare_predictors(data, "caries", methods=["logit"])
+    assert (comparison.study.patient, comparison.study.predictors) == (name, list(RISK)[1:])
+    assert "noise" not in [check.name for check in checks(comparison, comparison.recommended)]

@@ -192,3 +192,26 @@ def test_small_awkward_samples_converge_or_name_a_boundary(seed, model):
     analysis = analyse_counts("y ~ x + g", data, model)
     assert analysis.fit.converged or analysis.boundaries
     json.dumps(analysis.to_dict(), allow_nan=False)
+
+
+def test_one_school_an_arm_gives_no_interval_of_zero_width():
+    analysis = analyse_counts("dmft ~ diet", DIET.assign(school=DIET.diet), "nb", cluster="school")
+    term, effect = [*analysis.fit.count.values()][1], analysis.contrasts[0].effects["overall"]
+    assert term.high - term.estimate == pytest.approx(stats.t.ppf(0.975, 1) * term.se)
+    assert np.log(effect.high) == pytest.approx(term.high)
+    assert "the larger of" in analysis.description()
+
+
+def test_a_group_of_one_gets_the_models_error():
+    term = fit_counts("dmft ~ odd", DIET.assign(odd=DIET.index == DIET.dmft.idxmax())).count["odd"]
+    assert term.high - term.estimate == pytest.approx(1.96 * term.se, rel=1e-4)
+
+
+def test_a_patients_repeated_rows_add_no_precision():
+    once = DIET.assign(PatID=DIET.index)
+    thrice = pd.concat([once] * 3, ignore_index=True)
+    errors = [
+        fit_counts("dmft ~ age", rows, **options).count["age"].robust_se
+        for rows, options in [(once, {}), (thrice, {}), (thrice, {"cluster": ""})]
+    ]
+    assert errors[1:] == pytest.approx([errors[0], errors[0] / 3**0.5], rel=2e-3)

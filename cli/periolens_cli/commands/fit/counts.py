@@ -21,7 +21,9 @@ def run(
     model: Annotated[str, typer.Option(help="poisson, nb, zip, zinb, hurdle, mzip or mzinb.")],
     weights: Annotated[str | None, typer.Option(help="A column of sampling weights.")] = None,
     frequencies: Annotated[str | None, typer.Option(help="A column of people per row.")] = None,
-    cluster: Annotated[str | None, typer.Option(help="A column such as the school.")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(help="Such as the school. By default, a repeating patient.")
+    ] = None,
     robust: Annotated[bool, typer.Option(help="Base intervals on the robust errors.")] = True,
     nhanes: Annotated[bool, typer.Option("--nhanes", help="Derive dmft and DMFT.")] = False,
     predict: Annotated[Path | None, typer.Option(help="Predict the rows of this table.")] = None,

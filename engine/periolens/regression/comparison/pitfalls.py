@@ -38,7 +38,7 @@ def checks(comparison: Comparison, validation: Validation) -> list[Check]:
         giveaway(comparison.study),
         _weights(comparison),
         _gap(comparison, validation),
-        _noise(validation),
+        *([_noise(validation)] if len(validation.risks) > 1 else []),
     ]
 
 

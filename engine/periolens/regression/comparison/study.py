@@ -10,13 +10,13 @@ import pandas as pd
 from periolens.errors import InputError
 from periolens.formats import variables
 from periolens.formats.columns import find_column, yes_no
+from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
+from periolens.stats.patients import names_patients
 
 MAX_ROWS = 200_000
 MAX_FEATURES = 200
 MIN_OF_EACH_OUTCOME = 10
-_PATIENT_NAME = re.compile(
-    r"(patient|subject|person|participant|child)[ _.]?(id|no|number)?|id|seqn", re.IGNORECASE
-)
+_IDENTIFIER = re.compile(r".*([ _.](?i:id)|[a-z]I[Dd])")
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,9 @@ class Study:
                 f"{without:,}. Validation needs at least {MIN_OF_EACH_OUTCOME} of each."
             )
         X = np.column_stack([feature.read(rows) for feature in features])
+        for feature, found in zip(features, X.T, strict=True):
+            column = rows[find_column(rows, feature.column)]
+            variables.refuse_rows(column, are_codes(found), LOOKS_LIKE_CODE)
         return cls(outcome, features, patient, y, X, patients, len(data) - len(rows))
 
     @property
@@ -94,11 +97,7 @@ class Study:
 
 def likely_patient_column(data: pd.DataFrame) -> str | None:
     """A column named as patients' identifiers are. Of several, the one that repeats most."""
-    named = [
-        name
-        for name in data.columns
-        if _PATIENT_NAME.fullmatch(str(name).strip()) and data[name].nunique() > 2
-    ]
+    named = [name for name in data.columns if names_patients(data[name])]
     return min(named, key=lambda name: data[name].nunique(), default=None)
 
 
@@ -140,7 +139,7 @@ def _could_predict(values: pd.Series) -> bool:
     n_distinct = values.nunique()
     if n_distinct < 2 or values.dtype.kind in "Mm":
         return False
-    if _PATIENT_NAME.fullmatch(str(values.name).strip()) and n_distinct > 2:
+    if names_patients(values) or (_IDENTIFIER.fullmatch(str(values.name)) and n_distinct > 2):
         return False
     if variables.is_category(values):
         return (

@@ -28,15 +28,19 @@ class CountAnalysis:
         fit, sample = self.fit, self.fit.sample
         errors = "robust" if fit.robust else "model-based"
         if sample.n_clusters:
-            errors = f"cluster-robust ({sample.n_clusters:,} clusters)"
+            errors = f"cluster-robust ({sample.n_clusters:,} clusters, by {sample.clustered_by})"
         left_out = f" ({sample.n_left_out:,} rows left out for a blank or a weight of 0)"
         unused = " This model has no zero part, so the terms after the bar are not used."
+        small = (
+            " The sample or a group in it is small, so each interval uses the larger of its "
+            "robust and model-based errors."
+        )
         title = fit.family.title[0].upper() + fit.family.title[1:]
         return (
             f"{title} model of {sample.n:,} observations"
             f"{left_out if sample.n_left_out else ''}, with {errors} 95% intervals."
-            + unused
-            * (not fit.family.zeros and len(parse_formula(sample.formula)[1]) > 1)
+            + small * (fit.robust and sample.is_small)
+            + unused * (not fit.family.zeros and len(parse_formula(sample.formula)[1]) > 1)
         )
 
     def fit_in_words(self) -> str:

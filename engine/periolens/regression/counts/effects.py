@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from periolens.formats.variables import level_codes, level_name, numbers
+from periolens.formats.variables import level_name, numbers
 from periolens.regression.counts.families import Distribution
 from periolens.regression.counts.likelihood import COUNT, PHI, ZERO
 from periolens.regression.counts.result import CountFit
@@ -24,7 +24,6 @@ MEASURES = {
     "affected": "Mean among the affected",
     "any": "Odds of any caries",
 }
-SMALL_GROUP = 10
 _NUDGE = 1e-5
 
 
@@ -62,21 +61,9 @@ def contrasts(fit: CountFit) -> list[Contrast]:
         reference = _average(fit, rows.assign(**{column: base}), shares)
         for label, values in exposures.items():
             exposed = _average(fit, rows.assign(**{column: values}), shares)
-            is_small = np.isscalar(base) and _fewest(fit, column, base, values) < SMALL_GROUP
-            effects = {k: _effect(fit, column, k, exposed, reference, is_small) for k in MEASURES}
+            effects = {k: _effect(fit, column, k, exposed, reference) for k in MEASURES}
             found.append(Contrast(column, f"{column}: {label}", effects))
     return found
-
-
-def _fewest(fit: CountFit, column: str, *groups: Any) -> float:
-    """The people in the smallest of some groups."""
-    values = fit.sample.rows[column]
-    if isinstance(groups[0], str):
-        known = _levels(fit)[column]
-        values = np.array(known)[level_codes(values, known)]
-    else:
-        values = numbers(values)
-    return float(min(fit.sample.frequencies @ (values == group) for group in groups))
 
 
 def _levels(fit: CountFit) -> dict[str, tuple[str, ...]]:
@@ -140,9 +127,7 @@ def _average(fit: CountFit, rows: pd.DataFrame, shares: np.ndarray) -> _Average:
     )
 
 
-def _effect(
-    fit: CountFit, column: str, key: str, exposed: _Average, reference: _Average, is_small: bool
-) -> Effect:
+def _effect(fit: CountFit, column: str, key: str, exposed: _Average, reference: _Average) -> Effect:
     if fit.family.zeros is None and key != "overall":
         return Effect(why_not="needs a model with a zero part")
     part = {fit.family.mean_of: COUNT, "any": ZERO if fit.family.zeros == "hurdle" else None}.get(
@@ -151,12 +136,9 @@ def _effect(
     if part is not None and all(f.column != column for f in fit.sample.designs[part].factors):
         return Effect(why_not="the formula assumes no effect")
     gradient = exposed.gradients[key] - reference.gradients[key]
-    se = fit.uncertainty.standard_error(gradient, robust=fit.robust)
+    half = fit.margin(gradient)
     log_ratio = exposed.logs[key] - reference.logs[key]
-    if se is None or not fit.search_ended or abs(log_ratio) + se > 30:
+    if half is None or not fit.search_ended or abs(log_ratio) + half / 2 > 30:
         return Effect(why_not="the data do not determine it")
-    if is_small:  # a robust error needs a group's own spread, and one person has none
-        se = max(se, fit.uncertainty.standard_error(gradient, robust=False) or 0)
-    half = fit.sample.critical_value * se
     ratio, low, high = np.exp([log_ratio, log_ratio - half, log_ratio + half]).tolist()
     return Effect(ratio, low, high, exposed.shown[key], reference.shown[key])

@@ -13,6 +13,7 @@ from periolens.regression.counts.sample import Sample, read_sample
 from periolens.regression.counts.search import maximise
 from periolens.regression.formulas import refuse_collinear
 from periolens.regression.uncertainty import Uncertainty
+from periolens.stats.patients import repeating_patients
 
 MAX_OFFSET = 40
 
@@ -41,12 +42,15 @@ def fit_counts(
     frequencies : str, optional
         A column that says how many identical people each row stands for.
     cluster : str, optional
-        A column, such as the school, within which rows may be correlated.
+        A column, such as the school, within which rows may be correlated. By default, one
+        with a name such as ``patient`` or ``id`` whose values repeat; ``""`` for none.
     robust : bool
         Whether intervals use the robust standard errors. Both kinds are always reported.
     """
     if not robust and (weights or cluster):
         raise InputError("Sampling weights and clusters need the robust standard errors.")
+    if robust and cluster is None:
+        cluster = repeating_patients(data)
     family = family_named(model)
     sample = read_sample(formula, data, weights=weights, frequencies=frequencies, cluster=cluster)
     return fit_sample(sample, family, robust=robust, progress=progress)

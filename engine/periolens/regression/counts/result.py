@@ -114,6 +114,14 @@ class CountFit:
         expected = [weights @ at.probability(count) for count in counts]
         return pd.DataFrame({"count": counts, "observed": observed, "expected": expected})
 
+    def margin(self, gradient: np.ndarray) -> float | None:
+        """Half the 95% interval of a quantity with this gradient; None if the data don't fix it."""
+        model, robust = (self.uncertainty.standard_error(gradient, robust=r) for r in (False, True))
+        if model is None or robust is None:
+            return None
+        uses_model = not self.robust or (robust < model and self.sample.is_small)
+        return self.sample.critical_value * (model if uses_model else robust)
+
     def _penalised(self, per_parameter: float) -> float | None:
         # With sampling weights it is a pseudo-likelihood, to which the criteria do not apply.
         if self.sample.sampling_weights is not None:
@@ -126,10 +134,8 @@ class CountFit:
 
     def _coefficient(self, index: int) -> Coefficient:
         gradient = np.eye(len(self.parameters))[index]
-        se = self.uncertainty.standard_error(gradient, robust=False)
-        robust_se = self.uncertainty.standard_error(gradient, robust=True)
-        if se is None or robust_se is None:
+        if (half := self.margin(gradient)) is None:
             return Coefficient()
+        se, robust_se = (self.uncertainty.standard_error(gradient, robust=r) for r in (False, True))
         estimate = float(self.parameters[index])
-        half = self.sample.critical_value * (robust_se if self.robust else se)
         return Coefficient(estimate, se, robust_se, estimate - half, estimate + half)

@@ -1,6 +1,7 @@
 """The rows that a count model is fitted to: checked counts, weights and clusters."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,12 +9,14 @@ from scipy.special import stdtrit
 
 from periolens.errors import InputError
 from periolens.formats.columns import find_column
-from periolens.formats.variables import numbers, refuse_rows
+from periolens.formats.variables import level_codes, numbers, refuse_rows
 from periolens.regression.counts.likelihood import COUNT, ZERO
 from periolens.regression.formulas import Design, read_formula
+from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
 from periolens.stats.intervals import Z_95
 
 MAX_COUNT = 100_000
+SMALL_SAMPLE, SMALL_GROUP = 50, 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Sample:
     frequencies: np.ndarray
     sampling_weights: np.ndarray | None  # with a mean of 1
     clusters: np.ndarray | None  # numbered from 0
+    clustered_by: str | None
 
     @property
     def n(self) -> int:
@@ -44,6 +48,31 @@ class Sample:
     def critical_value(self) -> float:
         """Standard errors in half a 95% interval: more when they rest on few clusters."""
         return Z_95 if self.n_clusters is None else float(stdtrit(self.n_clusters - 1, 0.975))
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether there are too few people or clusters, in all or in a group, for robust errors.
+
+        Those come from each group's own spread, and one person or one school has none.
+        """
+        designs = self.designs.values()
+        levels = {f.column: names for design in designs for f, names in design.levels.items()}
+        return (self.n_clusters or self.n) < SMALL_SAMPLE or any(
+            self._smallest_group(column, levels.get(column)) < SMALL_GROUP
+            for column in {factor.column for design in designs for factor in design.factors}
+        )
+
+    def _smallest_group(self, column: str, levels: tuple[str, ...] | None) -> float:
+        if levels:
+            group = level_codes(self.rows[column], levels)
+        else:
+            values = numbers(self.rows[column])
+            group = values == values.max()
+            if not (group | (values == values.min())).all():
+                return np.inf
+        if self.clusters is None:
+            return float(np.bincount(group, self.frequencies).min())
+        return float(pd.Series(self.clusters).groupby(group).nunique().min())
 
     def score_covariance(self, scores: np.ndarray) -> np.ndarray:
         """The middle of the sandwich: HC0, or with G clusters their sums, times G / (G - 1)."""
@@ -81,6 +110,7 @@ def read_sample(
         frequencies=np.ones(len(rows)) if weights else given,
         sampling_weights=given / given.mean() if weights else None,
         clusters=_clusters(rows[find_column(rows, cluster)]) if cluster else None,
+        clustered_by=cluster or None,
     )
 
 
@@ -101,6 +131,7 @@ def _counts(values: pd.Series) -> np.ndarray:
         "is not a whole number. For a rate, give the count and add offset(log(time)).",
     )
     refuse_rows(values, counts > MAX_COUNT, f"is above {MAX_COUNT:,}, the largest count allowed.")
+    refuse_rows(values, are_codes(counts), LOOKS_LIKE_CODE)
     if not counts.any():
         raise InputError(f"{values.name} is zero in every complete row: there is nothing to model.")
     return counts.astype(np.intp)
