@@ -31,7 +31,7 @@ def run(
     from periolens.trees.wording import horizon_text
 
     check_table_path(output)
-    files.protect(output)
+    files.protect(output, tree)
     used = for_chart(load_tree(tree))
     exams = files.read()
     tables = risk_tables(exams, used, estimate_bone_loss=estimate_bone_loss, each_visit=each_visit)

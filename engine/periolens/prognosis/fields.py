@@ -8,7 +8,7 @@ import numpy as np
 from periolens.errors import InputError
 from periolens.exam import FINDINGS, Exams
 from periolens.exam.sites import count_sites, highest
-from periolens.exam.teeth import IS_MULTIROOTED, IS_UPPER, POSITION
+from periolens.exam.teeth import CHART, ENTRANCES, IS_MULTIROOTED, IS_UPPER, POSITION
 from periolens.formats.columns import squashed
 from periolens.formats.values import word
 from periolens.trees.predictors import Predictor
@@ -18,6 +18,7 @@ _Reader = Callable[[Exams], np.ndarray]
 _TOOTH_TYPES = ("anterior", "premolar", "molar")
 TOOTH_TYPE = np.take(_TOOTH_TYPES, np.digitize(POSITION, [4, 6]))
 JAW = np.where(IS_UPPER, "upper", "lower")
+_HAS_ENTRANCE = np.array([[e in own for own in CHART["furcation_entrances"]] for e in ENTRANCES])
 
 
 def _number(name: str, label: str, unit: str, lowest: float, highest: float) -> Predictor:
@@ -38,8 +39,12 @@ def _mean(sites: np.ndarray) -> np.ndarray:
 
 
 def _furcation(exams: Exams) -> np.ndarray:
+    """A 0 at one entrance does not clear the others."""
     grade = exams.highest_furcation
-    return np.where(np.isnan(grade) & ~IS_MULTIROOTED, 0, grade)
+    entrances = np.moveaxis(np.isnan(exams.furcation), -1, 0)
+    lacks = np.logical_or.reduce([a & b for a, b in zip(entrances, _HAS_ENTRANCE, strict=True)])
+    is_partial = (grade == 0) & lacks & np.isnan(exams.tooth_furcation)
+    return np.where(np.isnan(grade) & ~IS_MULTIROOTED, 0, np.where(is_partial, np.nan, grade))
 
 
 def _either(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -65,8 +70,12 @@ _READERS: dict[Predictor, _Reader] = {
     ),
     _number("pocket_max", "Deepest pocket", " mm", 0, 20): lambda exams: highest(exams.pd_mm),
     _number("pocket_mean", "Mean pocket", " mm", 0, 20): lambda exams: _mean(exams.pd_mm),
-    _number("cal_max", "Worst attachment loss", " mm", 0, 40): lambda exams: highest(exams.cal_mm),
-    _number("cal_mean", "Mean attachment loss", " mm", 0, 40): lambda exams: _mean(exams.cal_mm),
+    _number("cal_max", "Worst attachment loss", " mm", 0, 40): lambda exams: highest(
+        exams.cal_mm
+    ).clip(0),
+    _number("cal_mean", "Mean attachment loss", " mm", 0, 40): lambda exams: _mean(
+        exams.cal_mm
+    ).clip(0),
     _number("bleeding_pct", "Bleeding sites", "%", 0, 100): lambda exams: 100 * _mean(exams.bop),
     _number("gi", "Gingival index", "", 0, 3): lambda exams: exams.gi,
     _yes_no("crown", "Crown"): lambda exams: exams.crown,
@@ -88,6 +97,7 @@ FIELDS = {field.name: field for field in _READERS}
 
 
 _BY_SQUASHED_NAME = {squashed(name): field for name, field in FIELDS.items()}
+_LEAST_LIKELY_CUT_PCT = {"bone_loss": 10, "bleeding_pct": 1}
 _ABUTMENT_KINDS = _category("abutment", "Abutment", "no", "fixed", "removable")
 
 
@@ -130,6 +140,11 @@ def _as_field(predictor: Predictor, tree: Tree) -> Predictor:
         raise InputError(
             f"This tree cannot be used on a chart, where {field.name} is {coding}. "
             f"Code '{predictor.name}' in that way and fit again."
+        )
+    if 0 < max(cuts) < _LEAST_LIKELY_CUT_PCT.get(field.name, 0):
+        raise InputError(
+            f"This tree cannot be used on a chart, where {field.name} is a per cent. It is cut at "
+            f"{max(cuts):g}, like a fraction, a grade or mm. Code it from 0 to 100 and fit again."
         )
     is_grade = field.name == "furcation" and predictor.kind == "numeric"
     label = "Furcation grade" if is_grade else field.label

@@ -72,6 +72,8 @@ def prognose(
     covered = exams.present & ~IS_THIRD_MOLAR
     tree = for_chart(tree)
     values = {name: chart_values(exams, predictor) for name, predictor in tree.used.items()}
+    if tree.root == PUBLISHED.root:  # Its ages are whole years: 61.4 is not over 61.
+        values["age"] = np.floor(values["age"])
     estimated = np.zeros_like(covered)
     if estimate_bone_loss and "bone_loss" in values:
         measured, estimate = values["bone_loss"], estimated_bone_loss_pct(exams).round(1)

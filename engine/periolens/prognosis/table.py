@@ -34,7 +34,7 @@ def baselines(exams: Exams) -> np.ndarray:
 def risk_tables(
     exams: Exams, tree: Tree, *, estimate_bone_loss: bool = False, each_visit: bool = False
 ) -> Iterator[pd.DataFrame]:
-    """The table in parts, for the teeth and implants of each exam.
+    """The table in parts, for the teeth, roots and implants of each exam.
 
     A later visit repeats the risks of its baseline, unless `each_visit` starts afresh.
     """
@@ -47,8 +47,8 @@ def risk_tables(
 
 
 def _rows(exams: Exams, baseline: Exams, found: Prognosis) -> pd.DataFrame:
-    is_implant = exams.status == Status.IMPLANT
-    listed = exams.present | is_implant
+    is_implant, is_root = exams.status == Status.IMPLANT, exams.status == Status.ROOT
+    listed = exams.present | is_implant | is_root
     exam, tooth = np.nonzero(listed)
     has_risk = (found.covered & exams.present)[listed]
     needs = np.full(len(exam), "", dtype=object)
@@ -56,6 +56,7 @@ def _rows(exams: Exams, baseline: Exams, found: Prognosis) -> pd.DataFrame:
         needs[lacking[listed] & has_risk] += f", {name}"
     reasons = {
         "implant: outside the model": is_implant[listed],
+        "retained root: outside the model": is_root[listed],
         "third molar: outside the model": IS_THIRD_MOLAR[tooth],
         "not charted as present at the baseline": ~has_risk,
         "rests on bone loss estimated from attachment loss": found.estimated[listed],

@@ -17,6 +17,8 @@ from periolens.trees.tree import Tree
 from periolens.trees.validation import Validation, validate
 
 _WORDS = {"abutment": {"fixed": 1, "removable": 1}, "furcation": {"singlerooted": 0}}
+_NOT_TEETH = ("implant", "root", "retainedroot", "rootfragment", "pontic")
+_TOOTH_NAMES = ("tooth", "toothnumber", "toothno", "toothnum", "toothnr", "fdi", "zahn")
 
 
 def validate_on_table(
@@ -61,20 +63,27 @@ def _as_the_paper_has_it(
             "No bone loss is over 5. The published tree needs a per cent of root length, from 0 "
             "to 100, and not a fraction or a category."
         )
+    data["age"] = np.floor(PUBLISHED.used["age"].read(data))
     present = {squashed(name): data[name] for name in data}
     is_outside = np.zeros(len(data), dtype=bool)
     if "status" in present:
-        is_outside |= present["status"].map(squashed) == "implant"
+        is_outside |= present["status"].map(squashed).isin(_NOT_TEETH)
     if "implant" in present:
         is_outside |= yes_no(present["implant"]) == 1
-    if "tooth" in present:
-        tooth = _tooth_positions(present["tooth"], numbering)
+    notices = []
+    if numbers := [present[name] for name in _TOOTH_NAMES if name in present]:
+        tooth = _tooth_positions(numbers[0], numbering)
         is_outside |= (tooth >= 0) & IS_THIRD_MOLAR[tooth]
         has_one_root = (tooth >= 0) & ~IS_MULTIROOTED[tooth]
         is_blank = np.isnan(PUBLISHED.used["furcation"].read(data))
         data["furcation"] = data["furcation"].astype(object).mask(has_one_root & is_blank, 0)
-    outside = f"{is_outside.sum():,} third molars and implants are outside the model, and left out."
-    return data[~is_outside], [outside] if is_outside.any() else []
+    else:
+        notices.append("With no column named tooth, any third molars could not be left out.")
+    if count := is_outside.sum():
+        notices.append(
+            f"Left out, as outside the model: {count:,} third molars, implants or roots."
+        )
+    return data[~is_outside], notices
 
 
 def _tooth_positions(column: pd.Series, numbering: str | None) -> np.ndarray:

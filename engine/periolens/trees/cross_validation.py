@@ -32,11 +32,15 @@ class CrossValidation:
     thresholds: list[float]
     calibration: pd.DataFrame
     n_patients: int
+    n_lost: int
+    n_kept: int
     bootstraps_per_fold: int
 
     def interval(self, measure: str) -> tuple[float, float]:
-        """Wilson's, on the number of patients, for one of `MEASURES`."""
-        return wilson(getattr(self, measure), self.n_patients)
+        """Wilson's, for one of `MEASURES`: on the patients, or on its teeth if they are fewer."""
+        teeth = {"sensitivity": self.n_lost, "specificity": self.n_kept}
+        n = min(self.n_patients, teeth.get(measure, min(teeth.values())))
+        return wilson(getattr(self, measure), n)
 
     def to_dict(self) -> dict[str, Any]:
         intervals = {f"{measure}_interval": self.interval(measure) for measure in MEASURES}
@@ -85,6 +89,8 @@ def cross_validate(
         thresholds=thresholds,
         calibration=calibration_bins(lost, risk, weights),
         n_patients=sample.n_patients,
+        n_lost=int(lost.sum()),
+        n_kept=int(((lost == 0) & (weights > 0)).sum()),
         bootstraps_per_fold=bootstraps,
     )
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.columns import find_column
-from periolens.formats.variables import level_name, outcomes
+from periolens.formats.variables import level_name, outcomes, refuse_rows
+from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
 from periolens.trees.predictors import Predictor
 from periolens.trees.sample import Sample
 
@@ -65,9 +66,14 @@ def read_sample(
     patient = _patient_codes(data[find_column(data, columns.patient)])
     time = np.full(len(data), horizon)
     blank = {columns.outcome: np.isnan(lost), columns.patient: patient < 0}
+    measured = {each.name: values[each.name] for each in predictors if not each.levels}
     if columns.follow_up is not None:
-        time = Predictor(columns.follow_up, limits=(0, 100)).read(data)
+        time = measured[columns.follow_up] = Predictor(columns.follow_up, limits=(0, 100)).read(
+            data
+        )
         blank[columns.follow_up] = np.isnan(time)
+    for name, found in measured.items():
+        refuse_rows(data[find_column(data, name)], are_codes(found), LOOKS_LIKE_CODE)
     blank |= {name: np.isnan(each) for name, each in values.items()} if lacking is None else lacking
     rows = np.flatnonzero(~np.logical_or.reduce(list(blank.values())))
     counts = {name: int(marked.sum()) for name, marked in blank.items() if marked.any()}

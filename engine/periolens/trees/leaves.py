@@ -26,7 +26,8 @@ def observed_rate(sample: Sample, rows: np.ndarray) -> tuple[float, tuple[float,
         return None
     patient, time = sample.patient[rows], sample.time[rows]
     rate, influence = kaplan_meier(time, sample.lost[rows], sample.horizon)
-    if np.isnan(rate):
+    # The curve falls to 100% if the one tooth still in sight is lost, whatever became of the rest.
+    if np.isnan(rate) or (rate == 1 and not sample.lost[rows].all()):
         return None
     n_patients = len(np.unique(patient))
     if rate in (0, 1):

@@ -80,6 +80,8 @@ def result_of(
 ) -> TreeFit:
     tree, overruled = finished(grown, sample)
     doubts = _doubts(grown, sample)
+    if selection and cv and not cv.bootstraps_per_fold:
+        doubts.append("The predictors were chosen before cross-validating, which flatters the AUC.")
     tested = "not cross-validated" if cv is None else f"cross-validated AUC {cv.auc:.2f}"
     about = (
         f"Made from {len(sample):,} teeth of {sample.n_patients:,} patients, "

@@ -40,7 +40,8 @@ def fit_tables(fit: TreeFit) -> dict[str, pd.DataFrame]:
 
 
 def validation_tables(result: Validation) -> dict[str, pd.DataFrame]:
-    return {"Overall": overall_in_words(result), "Leaves": checked_leaves_in_words(result.tree)}
+    in_words = checked_leaves_in_words if result.is_same_horizon else leaves_in_words
+    return {"Overall": overall_in_words(result), "Leaves": in_words(result.tree)}
 
 
 def leaves_in_words(tree: Tree) -> pd.DataFrame:

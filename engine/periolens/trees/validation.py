@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
-from periolens.stats.intervals import Z_95, standard_error
+from periolens.stats.intervals import Z_95, standard_error, wilson
 from periolens.stats.metrics import auc_with_influence
 from periolens.trees.follow_up import Columns, Gaps, read_sample
 from periolens.trees.leaves import is_off, leaf_table, observed_rate, with_counts
 from periolens.trees.result import records
 from periolens.trees.tree import Tree
+
+_FEW_TEETH = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +33,13 @@ class Validation:
     n_patients: int
     gaps: Gaps
     notices: tuple[str, ...]
+    is_same_horizon: bool
 
     @property
     def leaves(self) -> pd.DataFrame:
-        """`off` marks a risk that is outside the observed rate's interval."""
-        return leaf_table(self.tree).assign(off=list(map(is_off, self.tree.leaves)))
+        """`off` marks a risk that is outside the observed rate's interval at the same horizon."""
+        off = [self.is_same_horizon and is_off(leaf) for leaf in self.tree.leaves]
+        return leaf_table(self.tree).assign(off=off)
 
     @property
     def calibration(self) -> pd.DataFrame:
@@ -65,10 +69,13 @@ def validate(
         raise InputError("No tooth was kept until the horizon. Give a shorter horizon.")
     area, influence = auc_with_influence(lost, risk, weights)
     margin = Z_95 * standard_error(influence, sample.patient)
+    interval = max(area - margin, 0), min(area + margin, 1)
+    # DeLong's error comes from the spread among lost teeth and among kept ones, so it needs some.
+    rarer = int(min(lost.sum(), (weights[lost == 0] > 0).sum()))
     return Validation(
         tree=with_counts(tree, sample),
         auc=area,
-        auc_interval=(max(area - margin, 0), min(area + margin, 1)),
+        auc_interval=wilson(area, rarer) if rarer < _FEW_TEETH or area in (0, 1) else interval,
         brier=float(np.average((lost - risk) ** 2, weights=weights)),
         predicted=float(risk.mean()),
         observed=overall[0],
@@ -77,6 +84,7 @@ def validate(
         n_patients=sample.n_patients,
         gaps=gaps,
         notices=(*notices, *gaps.notices, *_about_horizons(tree, columns)),
+        is_same_horizon=columns.horizon is None or tree.horizon_years in (None, columns.horizon),
     )
 
 

@@ -166,3 +166,35 @@ def test_a_field_that_was_not_recorded_is_never_zero(field):
 def test_a_tree_that_the_chart_cannot_feed_is_refused(tree, message):
     with pytest.raises(InputError, match=message):
         for_chart(tree)
+
+
+@pytest.mark.parametrize(
+    ("entrances", "group"), [((0, NAN, NAN), 0), ((0, 0, 0), 8), ((NAN, 1, NAN), 3)]
+)
+def test_one_sound_entrance_does_not_clear_a_molars_furcation(entrances, group):
+    exam = mouth(20, NAN, 0, 50, 0).with_findings(furcation=np.tile([*entrances, NAN], (1, 32, 1)))
+    assert prognose(exam).group[0, MOLAR] == group
+
+
+def test_the_published_trees_age_is_in_whole_years():
+    assert prognose(mouth(20, 0, 1, 61.9, 0)).risk[0, MOLAR] == 0.05
+
+
+def test_a_retained_root_is_listed_without_a_risk():
+    exam = mouth(70).with_findings(status=np.full(32, Status.ROOT))
+    row = next(risk_tables(exam, PUBLISHED)).iloc[MOLAR]
+    assert (row.note, np.isnan(row.risk_low)) == ("retained root: outside the model", True)
+
+
+def one_fork(name, cut):
+    return Tree(Fork(name, Leaf(0.3), Leaf(0.1), cut), (Predictor(name),))
+
+
+@pytest.mark.parametrize("cut", [0.6, 3])
+def test_a_tree_of_bone_loss_in_other_units_is_kept_off_the_chart(cut):
+    with pytest.raises(InputError, match="bone_loss is a per cent"):
+        for_chart(one_fork("bone_loss", cut))
+
+
+def test_negative_attachment_loss_is_low_and_no_error():
+    assert prognose(mouth(cal_mm=-1), one_fork("cal_mean", 2)).risk[0, MOLAR] == 0.1

@@ -10,6 +10,7 @@ from periolens import InputError
 from periolens.prognosis.published import PUBLISHED
 from periolens.prognosis.simulation import example_follow_up, simulate_follow_up
 from periolens.prognosis.validation import validate_on_table
+from periolens.trees.tables import validation_tables
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_a_table_is_read_as_a_chart_is(teeth):
     typed["abutment"] = typed.abutment.map({0: "no", 1: "Fixed"})
     result = check(typed, inputs={"bone_loss": "BL"})
     assert result.tree == expected.tree
-    assert "3 third molars and implants" in result.notices[0]
+    assert "3 third molars, implants or roots" in result.notices[0]
 
 
 def test_only_a_gap_on_a_rows_own_path_leaves_it_out(teeth):
@@ -74,3 +75,38 @@ def test_bone_loss_as_a_fraction_is_refused(teeth):
 def test_the_example_file_is_the_simulators():
     saved = pd.read_csv(Path(__file__).parents[3] / "assets/examples/follow_up.csv")
     pd.testing.assert_frame_equal(saved, example_follow_up(), check_dtype=False)
+
+
+def test_tooth_numbers_under_another_name_and_roots(teeth):
+    outside = teeth.head(2).assign(tooth=[1, 8], status=["present", "Retained root"])
+    typed = pd.concat([teeth, outside], ignore_index=True).rename(columns={"tooth": "Tooth No."})
+    assert check(typed).n_teeth == len(teeth)
+    assert "could not be left out" in check(teeth.drop(columns="tooth")).notices[0]
+
+
+def test_an_age_of_61_and_a_half_is_not_over_61(teeth):
+    assert check(teeth.assign(age=61.5)).leaves.teeth[3] == 0
+
+
+def test_no_group_is_judged_at_another_horizon(teeth):
+    result = check(teeth, follow_up="years", horizon=1)
+    assert not result.leaves.off.any()
+    assert "Check" not in validation_tables(result)["Leaves"]
+
+
+def test_one_lost_tooth_gives_no_sure_auc(teeth):
+    few = teeth.assign(lost=0, bone_loss=20, furcation=0, abutment=0)
+    few.loc[0, ["lost", "bone_loss"]] = 1, 70
+    assert check(few).auc_interval == approx((1 / (1 + 1.96**2), 1), abs=1e-4)
+
+
+def test_losing_the_last_tooth_in_sight_does_not_make_a_groups_rate_100(teeth):
+    teeth.loc[teeth.bone_loss > 60, "years"] = 1
+    teeth.loc[teeth.bone_loss.idxmax(), ["lost", "years"]] = 1, 2
+    assert check(teeth, follow_up="years").tree.leaves[0].observed is None
+
+
+def test_a_follow_up_of_99_is_not_99_years(teeth):
+    teeth.loc[4, "years"] = 99
+    with pytest.raises(InputError, match="Row 6, column years: '99' looks like a code"):
+        check(teeth, follow_up="years")

@@ -150,3 +150,15 @@ def test_any_tiny_table_gives_a_sound_tree(rows):
     assert result.leaves.teeth.sum() == len(teeth)
     saved = tree_from_json(tree_to_json(result.tree))
     assert saved.predict(teeth).tolist() == result.predict(teeth).tolist()
+
+
+def test_a_sensitivity_from_few_lost_teeth_has_their_interval(teeth):
+    teeth.loc[teeth.lost.cumsum() > 12, "lost"] = 0
+    cv = fit(teeth, folds=2).cv
+    assert cv.interval("sensitivity") == wilson(cv.sensitivity, 12)
+
+
+def test_selecting_once_is_said_to_flatter_wherever_the_tree_goes(teeth):
+    with pytest.warns(TreeWarning, match="flatters"):
+        found = fit(teeth, bootstraps=2, folds=2, select_in_folds=False)
+    assert "flatters the AUC" in tree_from_json(tree_to_json(found.tree)).about
