@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -100,3 +101,45 @@ def test_floor_and_ceiling(cli, table, tmp_path):
     ran = cli(*arguments, "--trials", "miners", "--floor", 0, "--plot", tmp_path / "curve.html")
     assert "deviance 3.72 on 6 df" in ran.out
     assert "Ceiling 68%" in (tmp_path / "curve.html").read_text()
+
+
+def test_the_manuals_example_names_the_diseased_class_rightly(cli):
+    manual = (SIGNS.parents[2] / "docs/diagnosis.md").read_text(encoding="utf-8")
+    typed = next(line for line in manual.splitlines() if "--names" in line).split()[4:-2]
+    assert "Periodontitis is taken as the class with" in cli("fit", "lca", SIGNS, *typed).err
+
+
+def test_patterns_show_no_certainty(cli):
+    shown = cli("diagnose", "infarction", "--patterns", "q_wave,cpk")
+    assert "about 99.7%" in shown.out
+    assert "94 cases: no certainty" in shown.err
+
+
+def test_separation_and_repeated_patients_are_pointed_out(cli, tmp_path):
+    signs, path = pd.read_csv(SIGNS), tmp_path / "teeth.csv"
+    signs.assign(z=signs.loss == "yes", patient=signs.index // 20).to_csv(path, index=False)
+    fit = ["fit", "lca", path, "--classes", 2, "--starts", 3]
+    said = cli(*fit, "--items", "pocket,loss,recession", "--covariates", "z").err
+    assert "separates the classes" in said
+    assert "share a value of patient" in said
+    assert "Column patient is no indicator" in cli(*fit).err
+    curve = cli("fit", "floor-ceiling", path, "--formula", "loss ~ age")
+    assert "share a value of patient" in curve.err
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "fit lca FILE --classes 2 --items y,x",
+        "fit floor-ceiling FILE --formula y~x",
+        "fit counts FILE --model nb --formula x~y",
+        "fit counts FILE --model nb --formula y~x",
+        "fit tree FILE --outcome y --patient id --predictors x",
+        "compare FILE --outcome y",
+    ],
+)
+def test_no_fit_takes_a_code_for_a_measurement(cli, tmp_path, command):
+    rows = [f"{i},{i % 2},{99 if i == 3 else i % 5}" for i in range(40)]
+    (path := tmp_path / "coded.csv").write_text("\n".join(["id,y,x", *rows]))
+    ended = cli(*(path if word == "FILE" else word for word in command.split()))
+    assert "row 5, column x: '99' looks like a code" in ended.err

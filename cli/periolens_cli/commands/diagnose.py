@@ -42,7 +42,7 @@ def run(
     if prevalence is not None:
         chosen = chosen.with_prevalence(prevalence)
     diagnosis = diagnose(chosen, assignments(findings or [], "history=1"))
-    tables = {} if patterns is None else _tables(chosen, patterns)
+    tables = {} if patterns is None else _tables(chosen, patterns, as_words=not as_json)
     summary = diagnosis.summary()
     if as_json:
         print_json(summary | tables)
@@ -50,6 +50,8 @@ def run(
         _print(diagnosis)
         for title, rows in tables.items():
             _print_rows(title.replace("_", " ").capitalize(), rows)
+        if tables and (chosen.smoothed().probabilities[chosen.probabilities == 0] > 0).any():
+            notice(f"A figure of exactly 0 or 1 comes from {chosen.n:,.0f} cases: no certainty.")
     for text in summary["notices"]:
         notice(text)
 
@@ -65,7 +67,9 @@ def _load(model: str) -> "ClassModel":
     raise InputError(f"There is no file {model}. The built-in models: {', '.join(EXAMPLES)}.")
 
 
-def _tables(model: "ClassModel", typed: str) -> dict[str, list[dict[str, object]]]:
+def _tables(
+    model: "ClassModel", typed: str, *, as_words: bool
+) -> dict[str, list[dict[str, object]]]:
     from periolens.latent.displays import accuracy, patterns
 
     found = patterns(model, [] if typed == "all" else names(typed))
@@ -74,6 +78,8 @@ def _tables(model: "ClassModel", typed: str) -> dict[str, list[dict[str, object]
         for row in found.levels().to_dict("records")
     ]
     calls = found.calls().rename(columns={"target": "target_probability"})
+    if as_words:  # An estimate of exactly 0 or 1 must not read as a certainty.
+        calls = calls.assign(target_probability=found.texts(model.target), error=found.texts())
     frames = {
         "accuracy": accuracy(model),
         "patterns": calls.assign(pattern=shown)[["pattern", *calls]],

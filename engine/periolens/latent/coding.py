@@ -7,10 +7,12 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.columns import cell_place, squashed
-from periolens.formats.variables import is_category
-from periolens.latent.labels import as_label, distinct_levels, find_level
+from periolens.formats.variables import is_category, refuse_rows
+from periolens.latent.labels import as_label, as_labels, distinct_levels, find_level
 from periolens.latent.model import Item, Predictor
 from periolens.latent.posterior import MISSING
+from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
+from periolens.stats.patients import repeating_patients
 
 MAX_LEVELS = 50
 _MOST_NUMBERED_LEVELS = 6
@@ -60,6 +62,8 @@ def refuse_non_items(table: pd.DataFrame) -> None:
                 f"Column {name} is different in every row, so it is no indicator. "
                 "Name the indicators with --items."
             )
+    if name := repeating_patients(table):
+        raise InputError(f"Column {name} is no indicator. Name the indicators with --items.")
 
 
 def refuse_slips(table: pd.DataFrame) -> None:
@@ -73,6 +77,12 @@ def refuse_slips(table: pd.DataFrame) -> None:
                 f"{cell_place(column, rows[0])}: {labels[position[rows[0]]]!r} is the only cell "
                 "of this column that is not a number. Correct it, or leave it blank."
             )
+
+
+def refuse_codes(table: pd.DataFrame) -> None:
+    """A 9 or 99 for not recorded would be a level, or a predictor's highest value."""
+    for _, column in table.select_dtypes("number").items():
+        refuse_rows(column, are_codes(column.to_numpy(float, na_value=np.nan)), LOOKS_LIKE_CODE)
 
 
 def likely_items(table: pd.DataFrame) -> list[str]:
@@ -135,7 +145,7 @@ def _by_name(table: pd.DataFrame) -> pd.DataFrame:
 def _distinct(column: pd.Series) -> tuple[np.ndarray, list[str]]:
     """Each row's place among the distinct labels, or -1 for a blank."""
     position, values = pd.factorize(column.array if column.dtype == "category" else column.values)
-    return position, [as_label(value) for value in values]
+    return position, as_labels(values)
 
 
 def _levels(column: pd.Series, labels: list[str]) -> tuple[str, ...]:

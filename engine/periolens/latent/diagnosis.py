@@ -15,7 +15,7 @@ from periolens.latent.posterior import MISSING, log_joint, log_of, log_total, po
 SETTLED_BITS = 0.02
 """With less doubt than this, about 99.8% for one class, there is nothing left to rank."""
 
-_UNKNOWN = ("", "?", "unknown", "na", "nan", "none", "<na>")
+_UNKNOWN = ("", "?", "unknown", "na", "nan", "<na>")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,13 @@
 """From the labels that people type or tables hold to the codes that the posterior reads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
 from periolens.errors import InputError
+from periolens.formats.values import MISSING_WORDS
 
-_NO = ("0", "no", "n", "false", "negative", "absent", "-")
+_NO = ("0", "no", "n", "false", "negative", "absent", "none", "-")
 _YES = ("1", "yes", "y", "true", "positive", "present", "+")
 
 
@@ -17,6 +18,18 @@ def as_label(value: Any) -> str:
         if "." in text and float(text).is_integer():
             return str(int(float(text)))
     return text
+
+
+def as_labels(values: Iterable[Any]) -> list[str]:
+    """A column's distinct values, with "" for one that says that nothing was recorded.
+
+    A dash is a negative beside a plus, or beside one label that is not itself a negative.
+    """
+    labels = [as_label(value) for value in values]
+    others = {label.casefold() for label in labels} - {"-", *MISSING_WORDS}
+    is_negative = "+" in "".join(others) or (len(others) < 2 and others.isdisjoint(_NO))
+    blanks = MISSING_WORDS if is_negative else MISSING_WORDS | {"-"}
+    return ["" if label.casefold() in blanks else label for label in labels]
 
 
 def distinct_levels(labels: Collection[str]) -> tuple[str, ...]:

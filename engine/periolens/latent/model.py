@@ -67,6 +67,8 @@ class ClassModel:
         Log odds against the first class.
     cautions : tuple of str
         Faults of the fit that anyone who diagnoses with it must be told.
+    fitted_shares : ndarray of shape (n_classes,), or None
+        The sample's shares, where `shares` are for another prevalence.
     """
 
     items: tuple[Item, ...]
@@ -78,6 +80,7 @@ class ClassModel:
     predictors: tuple[Predictor, ...] = ()
     coefficients: np.ndarray | None = None
     cautions: tuple[str, ...] = ()
+    fitted_shares: np.ndarray | None = None
 
     @property
     def item_names(self) -> list[str]:
@@ -86,6 +89,20 @@ class ClassModel:
     @property
     def terms(self) -> list[str]:
         return ["intercept", *(term for predictor in self.predictors for term in predictor.terms)]
+
+    @property
+    def sample_shares(self) -> np.ndarray:
+        return self.shares if self.fitted_shares is None else self.fitted_shares
+
+    @property
+    def about_target(self) -> str:
+        """Classes come by size and are named by the user, so this is how to check the names."""
+        last = [f"{item.name} = {item.levels[-1]}" for item in self.items if item.levels]
+        return (
+            f"{self.classes[self.target]} is taken as the class with the disease, for having the "
+            f"highest levels ({', '.join(last[:3])}{', ...' * (len(last) > 3)}). If that is wrong, "
+            "give --names in another order, or diagnose with --target."
+        )
 
     def by_level(self, values: np.ndarray) -> dict[str, dict[str, list[Any]]]:
         """Values shaped like `probabilities`, as item -> level -> a value a class."""
@@ -107,7 +124,7 @@ class ClassModel:
     def smoothed(self) -> "ClassModel":
         """The model with half a person added to each level in each class, so nothing is 0 or 1."""
         exists = level_mask(self.items)
-        counts = self.probabilities * self.shares[:, None, None] * self.n + exists / 2
+        counts = self.probabilities * self.sample_shares[:, None, None] * self.n + exists / 2
         totals = counts.sum(axis=-1, keepdims=True)
         return replace(self, probabilities=counts / np.where(totals > 0, totals, 1))
 
@@ -136,7 +153,9 @@ class ClassModel:
             raise InputError("A model with one class has no prevalence to change.")
         shares = others / others.sum() * (1 - prevalence)
         shares[self.target] = prevalence
-        return replace(self, shares=shares, predictors=(), coefficients=None)
+        return replace(
+            self, shares=shares, fitted_shares=self.sample_shares, predictors=(), coefficients=None
+        )
 
 
 def level_mask(items: Sequence[Item]) -> np.ndarray:

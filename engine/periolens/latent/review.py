@@ -14,6 +14,7 @@ from periolens.latent.model import ClassModel
 from periolens.latent.posterior import MISSING
 
 _NAMED = 5
+_RULED_OUT = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +108,12 @@ class Review:
                 "Local independence fails for these pairs, whose evidence is partly counted "
                 f"twice: {_some(pairs)}. The largest correlation that the classes leave "
                 f"unexplained is {dependent.strength.max():.2f}."
+            )
+        model, terms = self.fit.model, self.fit.sample.terms
+        if terms is not None and model.prior(terms).min() < _RULED_OUT:
+            yield (
+                "For some people the predictors alone all but rule a class out. If a predictor "
+                "separates the classes, its log odds have no finite estimate: merge or drop it."
             )
         # With gaps, G² also grows when they depend on other answers, which does the fit no harm.
         gaps = self.fit.sample.codes == MISSING

@@ -14,12 +14,14 @@ from periolens.latent.coding import (
     code_predictors,
     learn_items,
     learn_predictors,
+    refuse_codes,
     refuse_non_items,
     refuse_slips,
 )
 from periolens.latent.labels import as_label
 from periolens.latent.model import Item, Predictor, level_mask
 from periolens.latent.posterior import MISSING
+from periolens.stats.patients import independence_notices
 
 MAX_CELLS = 5_000
 
@@ -71,12 +73,14 @@ class Sample:
         if not items:
             refuse_non_items(table[names])
         refuse_slips(table[names])
-        return cls.from_codes(
+        refuse_codes(table[names + predicting])
+        sample = cls.from_codes(
             *learn_items(table[names]),
             weights=table[weighting[0]] if weighting else None,
             survey=bool(weight),
             covariates=table[predicting] if predicting else None,
         )
+        return replace(sample, notices=(*sample.notices, *independence_notices(table)))
 
     @classmethod
     def from_codes(

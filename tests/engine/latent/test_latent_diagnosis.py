@@ -11,7 +11,7 @@ from periolens.clinical.cdc_aap import MODERATE, cdc_aap
 from periolens.exam import Status
 from periolens.latent.builtin import builtin_model, builtin_review, counts
 from periolens.latent.builtin.periodontal import screening_signs, sign_counts
-from periolens.latent.coding import code_items
+from periolens.latent.coding import code_items, learn_items
 from periolens.latent.diagnosis import diagnose, percent
 from periolens.latent.displays import accuracy, patterns
 from periolens.latent.model import ClassModel, Item, Predictor
@@ -131,3 +131,27 @@ def test_the_periodontal_model_rebuilds_and_tracks_the_case_definition(shared):
     codes = code_items(model.items, screening_signs(exams))
     risk = posterior(codes, model.shares, model.probabilities)[:, model.target]
     assert auc(category[category >= 0] >= MODERATE, risk[category >= 0]) > 0.92
+
+
+def test_a_prevalence_does_not_change_the_smoothed_likelihood_ratios():
+    model, findings = builtin_model("infarction"), {"q_wave": 1, "cpk": 1}
+    usual, rare = (diagnose(m, findings).cautious for m in (model, model.with_prevalence(0.01)))
+    assert rare.likelihood_ratios == approx(usual.likelihood_ratios)
+    assert rare.probabilities[1] / rare.probabilities[0] == approx(usual.likelihood_ratio / 99)
+
+
+def test_none_is_a_negative_finding():
+    assert diagnose(MODEL, {"test": "none"}).probabilities == approx([72 / 73, 1 / 73])
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        ("no yes -", [0, 1, -1]),
+        ("1 2 - NA", [0, 1, -1, -1]),
+        ("+ - no", [1, 0, 0]),
+        ("yes -", [1, 0]),
+    ],
+)
+def test_a_dash_is_not_recorded_unless_it_is_the_negative(cells, codes):
+    assert learn_items(pd.DataFrame({"sign": cells.split()}))[1].ravel().tolist() == codes

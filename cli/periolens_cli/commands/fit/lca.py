@@ -39,7 +39,7 @@ def run(
         int, typer.Option(min=0, help="Draws for intervals, and for the tests of a range.")
     ] = 0,
     class_names: Annotated[
-        Text, typer.Option("--names", help="For the classes, in order (a,b).")
+        Text, typer.Option("--names", help="For the classes, largest first (a,b).")
     ] = None,
     save: Annotated[Path | None, typer.Option(help="Save the model, for `diagnose`.")] = None,
     seed: Annotated[int, typer.Option(min=0)] = 0,
@@ -93,6 +93,8 @@ def run(
     (print_json if as_json else _print)(summary)
     for text in summary["notices"]:
         notice(text)
+    if (save or class_names) and len(model.classes) > 1:
+        notice(model.about_target)
 
 
 def _class_counts(text: str) -> range:
