@@ -66,3 +66,9 @@ def test_compare_in_words_with_a_second_file(cli, tmp_path):
     assert "Five-fold cross-validation: " in ran.out
     assert "Second file: 300 rows" in ran.err
     assert "log10_mutans: 1 more" in ran.out
+
+
+def test_compare_names_the_columns_that_it_passes_over(cli, tmp_path):
+    rows = [f"{i % 2},{i % 7},{i / 10} ppm" for i in range(40)]
+    (path := tmp_path / "units.csv").write_text("\n".join(["y,x,fluoride", *rows]))
+    assert "Not used: fluoride." in cli("compare", path, "--outcome", "y", "--methods", "logit").err

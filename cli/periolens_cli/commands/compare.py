@@ -46,6 +46,12 @@ def run(
         )
     notice(summary.description(comparison.study))
     notice(f"Predictors: {', '.join(comparison.study.predictors)}.")
+    used = (comparison.study.outcome, comparison.study.patient, *comparison.study.predictors)
+    if not predictors and (unused := [name for name in data if name not in used]):
+        notice(
+            f"Not used: {', '.join(unused)}. They do not vary, or look like identifiers, dates or "
+            "free text, as numbers with a unit do."
+        )
     outside = None
     if second is not None:
         other, outside = comparison.validate_on(second)

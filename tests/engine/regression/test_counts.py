@@ -215,3 +215,8 @@ def test_a_patients_repeated_rows_add_no_precision():
         for rows, options in [(once, {}), (thrice, {}), (thrice, {"cluster": ""})]
     ]
     assert errors[1:] == pytest.approx([errors[0], errors[0] / 3**0.5], rel=2e-3)
+
+
+def test_a_count_of_nine_is_no_code():
+    fit = fit_counts("y ~ 1", pd.DataFrame({"y": [0, 1, 2, 3, 9, 9]}), "poisson")
+    assert fit.count["intercept"].estimate == pytest.approx(np.log(4))

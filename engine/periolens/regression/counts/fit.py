@@ -65,12 +65,17 @@ def fit_sample(
             "Use the negative binomial (nb) or Poisson model."
         )
     n = len(sample.counts)
-    designs, bases, offsets = {}, {PHI: np.eye(1)}, {}
+    designs: dict[int, np.ndarray] = {}
+    bases, offsets = {PHI: np.eye(1)}, {}
     for part in (COUNT, ZERO) if family.zeros else (COUNT,):
         design = sample.designs[part]
-        matrix, offsets[part] = design.matrix(sample.rows), design.offset(sample.rows)
+        offsets[part] = design.offset(sample.rows)
         if np.abs(offsets[part]).max() > MAX_OFFSET:
             raise InputError("The offset is too large for a logarithm. Write offset(log(time)).")
+        if part == ZERO and design.columns == sample.designs[COUNT].columns:
+            bases[ZERO], designs[ZERO] = bases[COUNT], designs[COUNT]
+            continue
+        matrix = design.matrix(sample.rows)
         # Orthogonal columns of equal size make the search and its tests blind to units.
         bases[part] = np.linalg.inv(refuse_collinear(matrix, design.names)) * np.sqrt(n)
         designs[part] = (bases[part].T @ matrix.T).T

@@ -131,7 +131,8 @@ def _counts(values: pd.Series) -> np.ndarray:
         "is not a whole number. For a rate, give the count and add offset(log(time)).",
     )
     refuse_rows(values, counts > MAX_COUNT, f"is above {MAX_COUNT:,}, the largest count allowed.")
-    refuse_rows(values, are_codes(counts), LOOKS_LIKE_CODE)
+    # A skewed count can jump from 3 to 9 by chance.
+    refuse_rows(values, are_codes(counts) & (counts > 9), LOOKS_LIKE_CODE)
     if not counts.any():
         raise InputError(f"{values.name} is zero in every complete row: there is nothing to model.")
     return counts.astype(np.intp)
