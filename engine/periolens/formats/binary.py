@@ -2,8 +2,6 @@
 
 import io
 import json
-import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -16,17 +14,12 @@ import pyarrow as pa
 from periolens.errors import InputError
 from periolens.formats.grid import Column, Grid, Part, build_grid, check_shape, parts_of_rows
 from periolens.formats.layout import find_header
-from periolens.formats.sources import (
-    MAX_BYTES_READ_WHOLE,
-    UNPACKING_ERRORS,
-    File,
-    check_size,
-    damaged,
-)
+from periolens.formats.sources import UNPACKING_ERRORS, File, damaged
+from periolens.formats.workbook_xml import check_workbook_size, uncalculated
 from periolens.progress import Progress
 
-MAX_SHEET_CELLS = 100_000_000
 MAX_CELLS = 4_000_000_000
+_NO_RESULT = "formula not calculated: save it in Excel"
 
 
 def cell_text(value: Any) -> str:
@@ -48,7 +41,7 @@ def read_workbook(file: File) -> Iterator[Grid]:
 
     data = file.read()
     try:
-        _check_workbook_size(file.name, data)
+        check_workbook_size(file.name, data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = calamine.SheetVisibleEnum.Visible
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == shown]
@@ -58,11 +51,14 @@ def read_workbook(file: File) -> Iterator[Grid]:
             rows = [list(map(text, row)) for row in cells]
             place = find_header(rows)
             if place is not None and any(map(any, rows[place + 1 :])):
+                for row, column in uncalculated(data, book.sheet_names.index(name) + 1):
+                    if row < len(rows) and column < len(rows[row]):
+                        rows[row][column] = _NO_RESULT
                 if file.suffix != ".ods":
                     _fill_merged(rows, sheet.merged_cell_ranges, place + 1)
                 title = file.name if len(names) == 1 else f"{file.name}, sheet {name}"
                 parts = parts_of_rows(rows[place + 1 :], len(rows[place]))
-                yield build_grid(title, rows[place], [parts], place + 2)
+                yield replace(build_grid(title, rows[place], [parts], place + 2), is_sheet=True)
     except (calamine.CalamineError, *UNPACKING_ERRORS) as error:
         raise damaged(file.name, error) from error
 
@@ -73,27 +69,6 @@ def _fill_merged(rows: list[list[str]], ranges: list[Any], first_row: int) -> No
         if top >= first_row and left < len(rows[0]):
             for row in rows[top + 1 : bottom + 1]:
                 row[left] = rows[top][left]
-
-
-def _check_workbook_size(name: str, data: bytes) -> None:
-    """A sheet is read whole, out to its farthest cell, so its size is checked first."""
-    if not zipfile.is_zipfile(io.BytesIO(data)):
-        return
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    unpacked = sum(entry.file_size for entry in archive.infolist())
-    check_size(name, packed=len(data), unpacked=unpacked)
-    if unpacked > MAX_BYTES_READ_WHOLE:
-        raise InputError(f"{name} unpacks to over the limit of 2 GB. Save it as CSV.")
-    for sheet in (entry for entry in archive.namelist() if entry.startswith("xl/worksheets/")):
-        with archive.open(sheet) as xml:
-            corner = re.search(r'<dimension ref="\w+:([A-Z]+)(\d+)"', str(xml.read(4096)))
-        if corner:
-            width = sum(26**i * (ord(letter) - 64) for i, letter in enumerate(corner[1][::-1]))
-            if width * int(corner[2]) > MAX_SHEET_CELLS:
-                raise InputError(
-                    f"{name} has a sheet that reaches cell {corner[1]}{corner[2]}, over the limit "
-                    f"of {MAX_SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                )
 
 
 def read_parquet(file: File, progress: Progress) -> Grid:
@@ -172,7 +147,10 @@ def read_json(file: File) -> Iterator[Grid]:
 
 def frame_grid(name: str, frame: pd.DataFrame) -> Grid:
     def part(column: pd.Series) -> Part:
-        if column.dtype == object:
+        is_band = isinstance(column.dtype, pd.CategoricalDtype) and isinstance(
+            column.cat.categories, pd.IntervalIndex
+        )
+        if column.dtype == object or is_band:
             column = column.map(cell_text, na_action="ignore")
         return Part.of(pa.array(column, from_pandas=True))
 

@@ -18,6 +18,7 @@ _MONTHS = (
 )
 _TIME = re.compile(r"(t|,? +(at )?|:)\d\d?:\d\d.*")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
+_ISO = re.compile(r"\d{4}-")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
@@ -64,12 +65,18 @@ def parse_dates(grid: Grid, name: str, options: Options, problems: Problems) -> 
     column = grid.columns[name]
     possible = {text: readings(text) for text in column.texts}
     order = date_order(grid, name, options, possible)
+    swapped = _maybe_swapped(possible) if grid.is_sheet else set()
 
     def parse(text: str) -> str:
         if re.fullmatch(r"2\d{4}([.,]\d*)?", trimmed(text)):
             raise CellError(
                 f"'{trimmed(text)}' is a count of days, which Excel, Stata and R begin in "
                 "different years. Write it as 2024-03-25."
+            )
+        if text in swapped:
+            raise CellError(
+                f"Excel may have swapped the day and month of {text}: it made dates of those up to "
+                "the 12th, and left the later ones as text. Check them, and write all one way."
             )
         if order in possible[text]:
             return possible[text][order].isoformat()
@@ -84,6 +91,15 @@ def parse_dates(grid: Grid, name: str, options: Options, problems: Problems) -> 
         )
 
     return parse_column(grid, name, parse, problems, object)
+
+
+def _maybe_swapped(possible: dict[str, dict[str, date]]) -> set[str]:
+    """An American Excel opens 03/04/2024 as 4 March, and keeps 25/04/2024 as text."""
+    made = {text: it["day-first"] for text, it in possible.items() if it and _ISO.match(text)}
+    left = [it for text, it in possible.items() if it and text not in made]
+    if not left or any(len(it) > 1 for it in left) or any(it.day > 12 for it in made.values()):
+        return set()
+    return {text for text, it in made.items() if it.day != it.month}
 
 
 def date_order(

@@ -56,6 +56,7 @@ class Grid:
     decimal_mark: str | None = None
     is_incidental: bool = False
     repeated_names: Sequence[str] = ()
+    is_sheet: bool = False
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -85,6 +86,9 @@ class Part:
             values = values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
         if pa.types.is_dictionary(values.type):  # It may list levels that no row has.
             values = values.dictionary_decode()
+        if isinstance(values.type, pa.BaseExtensionType) or pa.types.is_nested(values.type):
+            # pandas's periods and intervals, and lists: Arrow cannot spell them.
+            values = pa.array(values.to_pandas().map(str, na_action="ignore").astype("str"))
         if pa.types.is_null(values.type):
             values = values.cast(pa.string())
         encoded = values.dictionary_encode()

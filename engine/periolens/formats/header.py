@@ -70,7 +70,7 @@ def read_header(grid: Grid, options: Options) -> Header:
             found[matches[0]] = Meaning(field)
             notices.append(f"{grid.name}: the column {matches[0]} was read as {field}.")
     layout = _layout(grid, found)
-    meanings = {own: it for own, it in found.items() if _fits(it, layout)}
+    meanings = {own: it for own, it in found.items() if fits(it, layout)}
     others = [own for own in names if own not in meanings]
     header = Header(layout, meanings, others, notices)
     _check(grid, header, suggestions(str(found.get(own, name)) for own, name in names.items()))
@@ -93,7 +93,7 @@ def _layout(grid: Grid, found: dict[str, Meaning]) -> Layout:
     return "site" if sites and not names_sites and (has_readings or lists_sites) else "tooth"
 
 
-def _fits(found: Meaning, layout: Layout) -> bool:
+def fits(found: Meaning, layout: Layout) -> bool:
     if found.field in (*OF_EXAM, "tooth", "site"):
         return found.field != "site" or layout == "site"
     has_place = bool(found.part) or found.field in OF_TOOTH or layout == "site"

@@ -1,5 +1,6 @@
 """Which exam each row belongs to, and what is said of that exam's patient."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ from periolens.formats.tables import text_series, typed_series
 from periolens.formats.values import MISSING_WORDS, trimmed, word
 
 _EMPTY = frozenset({""})  # NA may be a patient's initials.
+_NO_VALUE = MISSING_WORDS | {"#div/0!", "#value!", "#num!", "#ref!", "#name?"}
+_ROUNDED = re.compile(r"\s*\d([.,]\d{1,5})?E\+1\d\s*")
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,8 @@ def read_identity(
         else _texts(grid.columns[own], MISSING_WORDS if field == "visit" else _EMPTY)
         for field, own in header.identity.items()
     }
+    if "patient" in keys:
+        _check_rounded(grid, header.identity["patient"], problems)
     if "visit" in keys:
         keys["visit"] = _spelt_one_way(keys["visit"])
     if header.layout == "wide":
@@ -87,6 +92,18 @@ def read_identity(
     firsts = heads[np.unique(exam, return_index=True)[1]]
     of_row = np.repeat(exam.astype(np.int32), np.diff(heads, append=len(grid)))
     return Groups(of_row, starts, len(firsts)), _frame(keys, firsts)
+
+
+def _check_rounded(grid: Grid, own: str, problems: Problems) -> None:
+    """Excel saves a number of 12 digits or more in a CSV file as 1.23457E+11."""
+    column = grid.columns[own]
+    if "E+" in "".join(column.texts):
+        is_rounded = np.array([bool(_ROUNDED.fullmatch(text)) for text in column.texts])
+        remedy = (
+            "Excel has rounded this number, so different patients may now share it. Go back to "
+            "the original, and format the column as text."
+        )
+        problems.add(grid, np.flatnonzero(is_rounded[column.codes]), own, remedy)
 
 
 def _frame(keys: dict[str, Coded], rows: np.ndarray) -> pd.DataFrame:
@@ -141,7 +158,7 @@ def read_covariates(
     found, varying = {}, []
     for own in header.others:
         column = grid.columns[own]
-        chosen, differing = exams.one_each(_texts(column, MISSING_WORDS))
+        chosen, differing = exams.one_each(_texts(column, _NO_VALUE))
         if len(differing):
             varying.append(own)
             continue

@@ -150,9 +150,7 @@ def nhanes_exams(grids: Sequence[Grid], options: Options) -> Exams:
             "OHXPER, or OHXPRU and OHXPRL for 2003-04."
         )
     depth, loss, margin = (_probing(files, table, kind) for kind in ("PC", "LA", "CJ"))
-    notices = [
-        f"{grid.name} has nothing that Periolens uses." for grid in grids if not _is_used(grid)
-    ]
+    notices = [text for grid in grids if (text := _why_unused(grid, table.index))]
     if n_unused := len(np.unique(np.concatenate(_probed_people(grids)))) - len(table):
         notices.append(f"NHANES: {n_unused:,} people have no attachment value and are not exams.")
     if n_apart := int((np.abs(depth - margin - loss) > 0).sum()):
@@ -160,6 +158,8 @@ def nhanes_exams(grids: Sequence[Grid], options: Options) -> Exams:
             f"NHANES: at {counted(n_apart, 'site')} the margin disagrees with depth and attachment "
             "loss; those two were kept."
         )
+    if len({int(name[3:5]) > 16 for name in losses}) == 1:
+        notices.append("NHANES: only one arch is here. For 2003-04, give OHXPRU and OHXPRL.")
     is_probed = ~(np.isnan(depth) & np.isnan(loss)).all(axis=2)
     status = _status(files, table, is_probed, options, notices)
     findings = {
@@ -172,6 +172,14 @@ def nhanes_exams(grids: Sequence[Grid], options: Options) -> Exams:
     return Exams.build(
         status, person_info(table), notices=notices, **findings, **_caries(table, status)
     )
+
+
+def _why_unused(grid: Grid, probed: pd.Index) -> str:
+    if not _is_used(grid):
+        return f"{grid.name} has nothing that Periolens uses."
+    if not np.isin(_people(grid), probed).any():
+        return f"{grid.name} has none of the people who were probed. Is it of another cycle?"
+    return ""
 
 
 def _probed_people(grids: Sequence[Grid]) -> list[np.ndarray]:

@@ -9,6 +9,8 @@ from periolens.exam import FINDINGS, Exams, Status
 from periolens.exam.exams import IDENTITY
 from periolens.exam.findings import Finding
 from periolens.exam.teeth import CHART, FDI, UNIVERSAL, Numbering, tooth_name
+from periolens.formats.header import fits
+from periolens.formats.names import OF_EXAM, meaning
 
 PROBING = ("pd_mm", "rec_mm", "cal_mm")
 
@@ -34,7 +36,14 @@ def to_tooth_table(exams: Exams, numbering: Numbering = "universal") -> pd.DataF
             columns |= _finding_columns(exams, finding)
     if exams.note.any():
         columns["note"] = pd.array(exams.note.ravel(), dtype="str")
-    return pd.DataFrame(columns | {name: info[name] for name in info if name not in columns})
+    return pd.DataFrame(columns | {_of_exam(name): info[name] for name in info})
+
+
+def _of_exam(name: str) -> str:
+    """A covariate, such as a person's mean `gi`, must not be read back as each tooth's finding."""
+    found = meaning(str(name))
+    is_taken = found and fits(found, "tooth") and name not in OF_EXAM
+    return f"{name} (covariate)" if is_taken else name
 
 
 def _told_apart(info: pd.DataFrame) -> pd.DataFrame:

@@ -117,3 +117,13 @@ def test_codes_that_pandas_read_as_bytes(tmp_path):
 def test_a_seqn_with_a_thousands_point_is_refused(tmp_path):
     with pytest.raises(InputError, match="row 2, column SEQN"):
         read_exams(*write(tmp_path, TABLES | {"DEMO_G": {"SEQN": [1.234], "RIDAGEYR": [61]}}))
+
+
+def test_a_table_of_another_cycle_and_a_missing_arch_are_named(tmp_path):
+    tables = TABLES | {"DEMO_G": TABLES["DEMO_G"] | {"SEQN": [7]}}
+    notices = " ".join(read_exams(*write(tmp_path, tables)).notices)
+    assert "DEMO_G.csv has none of the people" in notices
+    assert "SMQ_G" not in notices
+    assert "only one arch" in notices
+    tables["OHXPRL"] = {"SEQN": [1], "OHX30LAS": [2]}
+    assert "only one arch" not in " ".join(read_exams(*write(tmp_path, tables)).notices)
