@@ -8,6 +8,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from periolens.clinical.visit_kinds import stated_kinds
 from periolens.errors import InputError
 from periolens.exam import Exams, Status
 from periolens.exam.teeth import Numbering
@@ -31,6 +32,10 @@ def remembered(name: str, inputs: object, make: Callable[[], _Result]) -> _Resul
     if key not in st.session_state or st.session_state[key][0] != inputs:
         st.session_state[key] = (inputs, make())
     return cast(_Result, st.session_state[key][1])
+
+
+def forget(name: str) -> None:
+    st.session_state.pop(f"remembered:{name}", None)
 
 
 def keeps_records() -> bool:
@@ -176,6 +181,11 @@ def visits_before(visit: Visit) -> list[Visit]:
     return visits[: [each.id for each in visits].index(visit.id)]
 
 
+def stated_kind() -> str:
+    """The kind of visit that the open chart's file names, if any."""
+    return str(stated_kinds(open_chart().exam)[0])
+
+
 def additions() -> dict[str, Any]:
     """What the clinician has added to the open chart or overridden."""
     chart = open_chart()
@@ -183,10 +193,10 @@ def additions() -> dict[str, Any]:
 
 
 def save_additions(changes: dict[str, Any]) -> None:
-    """Set some additions, as JSON values; None removes one. A signed visit refuses."""
+    """Set some additions, as JSON values; None withdraws one. A signed visit refuses."""
     chart = open_chart()
     if chart.visit is None:
-        chart.additions = {k: v for k, v in (chart.additions | changes).items() if v is not None}
+        chart.additions = chart.additions | changes
         return
     from periolens.records import visits
 

@@ -1,6 +1,7 @@
 """Nothing typed is lost, and nothing lands where it should not."""
 
 import datetime as dt
+from dataclasses import replace
 from uuid import uuid4
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from periolens.records.database import open_records
-from periolens.records.patients import add_patient, find_patients
+from periolens.records.patients import add_patient, find_patients, update_patient
 from periolens.records.visits import get_visit, start_visit, visits_of
 from tests.browser.charting import (
     button,
@@ -93,8 +94,15 @@ def test_reload_page_change_and_switch_of_patient_mid_typing(page, server):
     expect(cell(page, "pd_mm", 1, "mb")).to_have_text("6")
     wait_until_saved(page)
 
-    cell(page, "pd_mm", 2, "db").click()
-    page.keyboard.type("78")
+    # The keys go on where they were, after the reload and after an edit at the front desk.
+    page.keyboard.type("7g")
+    patient = get_visit(first.records, first.id).patient
+    wait_until_saved(page)
+    update_patient(first.records, replace(patient, birth_date=dt.date(1970, 1, 1)))
+    page.keyboard.type("1")
+    expect(button(page, "Undo")).to_be_disabled()
+    expect(page.locator(".where")).to_have_text("Tooth 2 MB · recession")
+    page.keyboard.type("d8")
     go_to(page, "Patients")
     expect(page.get_by_text("5 sites probed, deepest 8 mm")).to_be_visible()
     choose_visit(page, second.title)
@@ -143,7 +151,8 @@ def test_a_slow_server_and_a_closed_tab(tabs, server):
     with page.expect_download() as download:
         button(page, "Download").click()
         line.release()
-    assert pd.read_csv(download.value.path()).pd_b.tolist()[:2] == [5, 8]
+    teeth = pd.read_csv(download.value.path())
+    assert (teeth.pd_b.tolist()[:2], teeth.visit_kind[0]) == ([5, 8], "baseline")
 
     page.get_by_text("Click here to type").click()
     line.hold()
@@ -173,7 +182,11 @@ def test_two_tabs_cannot_overwrite_each_other_silently(tabs, server):
     wait_until_saved(other)
     assert chart.depths == [7, 7]
     one.keyboard.type("5")
+    go_to(one, "Visit summary")
+    see(one, "Why this class")
     button(one, "Keep the other tab's chart").click()
+    expect(button(one, "Sign…")).to_be_enabled()
+    one.go_back()
     expect(cell(one, "pd_mm", 1, "b")).to_have_text("7")
     one.wait_for_function(f"{HELD_BY_BROWSER} === 0")
     assert chart.depths == [7, 7]
@@ -208,7 +221,6 @@ def test_from_a_loose_chart_to_signing_straight_after_the_last_digit(page, serve
     expect(page.locator(".chart .title")).to_have_text(f"{name} · signed-1")
     settle(page)
 
-    cell(page, "pd_mm", 2, "mb").click()
     page.keyboard.type("9")
     button(page, "Sign…").click()
     page.get_by_label("Signed by").fill("Dr Okafor")

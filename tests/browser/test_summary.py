@@ -52,6 +52,7 @@ def test_a_re_evaluation_from_summary_to_signature_and_backup(page, server, tmp_
     }
 
     button(page, "Sign…").click()
+    expect(page.get_by_role("dialog")).to_contain_text("with the clinician's override")
     page.get_by_label("Signed by").fill("Dr Lee")
     button(page, "Sign").click()
     expect(button(page, "Amend…")).to_be_visible()
@@ -72,6 +73,20 @@ def test_a_simulated_patient_is_explained_printed_and_copied(page, server):
     button(page, "Show a simulated patient").click()
     see(page, "PPC-E Posterior Disease")
     open_tab(page, "Why this class", shows="The highlighted teeth weigh most for PPC-E")
+
+    open_tab(page, "Add or override", shows="What a chart cannot know")
+    page.get_by_text("Molar/incisor pattern").click()
+    see(page, "Molar/incisor periodontitis")
+    # While the script that restores the chart is on its way, a click cannot replace that chart.
+    late = []
+    page.route("**/courier.js", lambda route: late.append(route))
+    with page.expect_request("**/courier.js"):
+        page.reload(wait_until="commit")
+    expect(button(page, "Show a simulated patient")).to_have_css("pointer-events", "none")
+    for route in late:
+        route.continue_()
+    page.unroute("**/courier.js")
+    see(page, "Molar/incisor periodontitis")
 
     expect(page.locator(".st-key-copy_note pre")).to_be_hidden()
     page.locator(".st-key-copy_note button").click()

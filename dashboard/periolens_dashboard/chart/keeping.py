@@ -17,13 +17,17 @@ from periolens.records.codec import decode, encode
 from periolens.records.entries import DeletedError, Visit
 from periolens_dashboard import state
 from periolens_dashboard.chart.assets import component
-from periolens_dashboard.chart.drafts import Draft
+from periolens_dashboard.chart.drafts import Draft, read_additions
 from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.messages import input_errors_shown
 
 _courier = component("courier")
 _KEY = "courier"
-_UNSEEN = f"""<style>
+# Until the courier has spoken, a click would act on the placeholder, or be undone by its rerun.
+# The wait ends by itself, so that the other pages work where the script cannot run.
+_STYLE = f"""<style>
+@keyframes restoring {{ from, to {{ pointer-events: none }} }}
+html:not([data-greeted]) .stMain button {{ animation: restoring 10s }}
 .st-key-{_KEY}, div:has(> .st-key-{_KEY}-box):not(:has(.stAlert)) {{ display: none }}
 </style>"""
 
@@ -38,7 +42,7 @@ class Held:
 
 def keep_chart() -> None:
     """Called once in a run, before any page."""
-    st.html(_UNSEEN)
+    st.html(_STYLE)
     # One box, always there: a message must not move what follows, or the chart would be remounted.
     box = st.container(key=f"{_KEY}-box")
     place = box.container()
@@ -63,7 +67,8 @@ def _to_remember(chart: OpenChart) -> dict[str, Any]:
     token = chart.editor.token
     if chart.visit:
         return {"token": token, "visit": chart.visit.id}
-    return {"token": token, "label": chart.label, "step": chart.step, "values": encode(chart.exam)}
+    whole = {"values": encode(chart.exam), "additions": chart.additions}
+    return {"token": token, "label": chart.label, "step": chart.step} | whole
 
 
 def held_drafts() -> list[Held]:
@@ -103,6 +108,7 @@ def _resume(sent: Any) -> None:
             chart = OpenChart.of(_stored(draft.visit_id))
         else:
             chart = OpenChart(decode(draft.values), label=draft.label)
+            chart.additions = read_additions(sent.get("additions", {}))
         chart.step = draft.step
         if draft.editor.token:
             chart.editor = draft.editor

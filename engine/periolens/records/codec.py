@@ -49,7 +49,12 @@ def decode(encoded: Any) -> Exams:
     arrays: dict[str, Any] = {name: _array(FINDINGS[name], findings[name]) for name in findings}
     for name, values in arrays.items():
         check_finding(FINDINGS[name], values, np.array(status))
-    return Exams.build(status, _info(encoded.get("info")), note=notes, **arrays)
+    exam = Exams.build(status, _info(encoded.get("info")), note=notes, **arrays)
+    if "cal_mm" in arrays:
+        # A depth that follows from attachment loss and recession is stored, and must read back.
+        for name in ("pd_mm", "rec_mm"):
+            check_finding(FINDINGS[name], getattr(exam, name), np.array(status))
+    return exam
 
 
 def _listed(values: np.ndarray) -> list[float | None]:

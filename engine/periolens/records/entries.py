@@ -7,7 +7,10 @@ from typing import Any
 
 from periolens.errors import InputError
 from periolens.exam import Exams
+from periolens.exam.teeth import CHART
 from periolens.records.codec import Encoded, decode
+
+_OLDEST = CHART["risk_factors"]["age"]["max"]
 
 
 class ConflictError(InputError):
@@ -35,6 +38,12 @@ class Patient:
         if born is None:
             return None
         return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+
+    def details_on(self, day: dt.date) -> dict[str, Any]:
+        """Age and sex, where known. A stand-in birth date such as 1900-01-01 gives no age."""
+        age = self.age_on(day)
+        details = {"age": None if age and age > _OLDEST else age, "sex": self.sex}
+        return {name: value for name, value in details.items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -95,5 +104,5 @@ class Visit:
         """What the patient's record supplies. A signed chart keeps its own age and sex."""
         details: dict[str, Any] = {"patient": self.patient.chart_number, "date": str(self.date)}
         if not self.is_signed:
-            details |= {"age": self.patient.age_on(self.date), "sex": self.patient.sex}
-        return {name: value for name, value in details.items() if value is not None}
+            details |= self.patient.details_on(self.date)
+        return details

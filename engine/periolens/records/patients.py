@@ -44,13 +44,25 @@ def insert_patient(connection: sa.Connection, patient: Patient) -> None:
 
 def update_patient(records: Records, patient: Patient) -> None:
     with transaction(records, writes=True) as connection:
-        before = read_patient(connection, patient.id).chart_number
+        before = read_patient(connection, patient.id)
         _check(connection, patient)
-        renumbered = "" if before == patient.chart_number else f"was {before}"
+        _take_back_details(connection, before, patient)
+        number = before.chart_number
+        renumbered = "" if number == patient.chart_number else f"was {number}"
         insert_access(connection, "edited patient", patient.chart_number, renumbered)
         connection.execute(patients.update().where(patients.c.id == patient.id), asdict(patient))
         connection.execute(search_words.delete().where(search_words.c.patient_id == patient.id))
         _index(connection, patient)
+
+
+def _take_back_details(connection: sa.Connection, before: Patient, after: Patient) -> None:
+    """A chart is stored with the age and sex that the record gave it, which must not outlast it."""
+    unsigned = visits.select().where(visits.c.patient_id == before.id, ~visits.c.is_signed)
+    for row in connection.execute(unsigned.where(visits.c.revision > 0).with_for_update()).all():
+        stale = list(before.details_on(row.date).items() - after.details_on(row.date).items())
+        info = dict(detail for detail in row.chart["info"].items() if detail not in stale)
+        theirs = visits.update().where(visits.c.id == row.id)
+        connection.execute(theirs, {"chart": row.chart | {"info": info}})
 
 
 def delete_patient(records: Records, patient_id: str) -> None:

@@ -36,12 +36,23 @@ def start_visit(
     *,
     by: str = "",
 ) -> Visit:
-    """Add a visit. Without an exam, it starts from what it inherits of the visit before."""
+    """Add a visit. Without an exam, it starts from what it inherits of the visit before.
+
+    Starting the same visit again before anything is charted, as a double click does, adds none.
+    """
     with transaction(records, writes=True) as connection:
         patient = read_patient(connection, patient_id)
         if exam is None:
             earlier = [visit for visit in read_visits(connection, patient) if visit.date <= date]
             exam = inherited([visit.exam for visit in earlier])
+            for last in earlier[-1:]:
+                if (last.date, last.kind, last.revision, last.chart) == (
+                    date,
+                    kind,
+                    0,
+                    encode(exam),
+                ):
+                    return last
         visit_id = insert_visit(connection, patient, date, kind, exam, by)
     return get_visit(records, visit_id)
 
@@ -100,11 +111,13 @@ def _with_name(names: str, name: str) -> str:
 
 
 def save_additions(records: Records, visit_id: str, changes: dict[str, Any]) -> None:
-    """Set some of the clinician's additions and overrides; None removes one."""
+    """Set some of the clinician's additions and overrides.
+
+    None is stored too: it withdraws what an earlier visit said, which would otherwise hold.
+    """
     with transaction(records, writes=True) as connection:
         row = _unsigned_row(connection, visit_id)
-        merged = row.additions | changes
-        _update(connection, row, additions={k: v for k, v in merged.items() if v is not None})
+        _update(connection, row, additions=row.additions | changes)
 
 
 def change_visit(records: Records, visit_id: str, date: dt.date, kind: str) -> None:

@@ -43,6 +43,7 @@ def test_attachment_loss_is_computed_or_kept_but_never_assumed():
     [
         (chart(pd_mm=(14, 25)), r"Tooth 3 \(FDI 16\), DB: the probing depth of 25 is outside"),
         (chart(pd_mm=(186, 0)), r"Tooth 32 \(FDI 48\), MB: .* on a missing tooth"),
+        (chart(cal_mm=(0, 2), rec_mm=(0, 5)), "the probing depth of -3 is outside"),
         (chart(crown=(0, 0.5)), "not a whole number"),
         (chart(pd_mm=(0, "3")), "not a number"),
         (chart(pd_mm=(0, float("nan"))), "not a number"),

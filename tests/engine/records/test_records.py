@@ -125,6 +125,19 @@ def test_age_is_that_of_the_day(records, visit):
     assert visits.get_visit(records, visit.id).exam.number("age") == 54
 
 
+def test_an_age_or_sex_taken_off_the_record_leaves_the_chart(records, patient, visit):
+    visits.save_chart(records, visit.id, visit.exam_with({"smoking": "never"}), ONE, 1)
+    for born in (dt.date(1900, 1, 1), None):
+        patients.update_patient(records, replace(patient, birth_date=born, sex=None))
+        assert set(visits.get_visit(records, visit.id).exam.info) == {"patient", "date", "smoking"}
+
+
+def test_a_double_click_starts_one_visit(records, patient, visit):
+    assert visits.start_visit(records, patient.id, DAY, "baseline").id == visit.id
+    visits.save_chart(records, visit.id, mouth(3), ONE, 1)
+    assert visits.start_visit(records, patient.id, DAY, "baseline").id != visit.id
+
+
 def test_saves_may_come_late_or_twice_but_not_from_a_stale_editor(records, visit):
     visits.save_chart(records, visit.id, mouth(4), ONE, 1)
     visits.save_chart(records, visit.id, mouth(5), ONE, 3, by="Hygienist")
@@ -191,7 +204,8 @@ def test_signing_freezes_and_an_amendment_keeps_what_was_signed(records, patient
     sign(records, visits.get_visit(records, visit.id), editor)
     first, second = visits.get_visit(records, visit.id).signatures
     assert [each.chart["findings"]["pd_mm"][0] for each in (first, second)] == [4, 6]
-    assert (first.results, first.additions, first.reason) == ({"ppc": "E"}, {"stage": "III"}, "")
+    assert (first.results, first.reason) == ({"ppc": "E"}, "")
+    assert first.additions == {"stage": "III", "grade": None}
     assert second.reason == "Misheard"
 
 

@@ -18,6 +18,7 @@ export function render({ data, parentElement, setStateValue }) {
   if (greeted.get(parentElement) === data.session) return;
   greeted.set(parentElement, data.session);
   if (resume() || !outbox.isEmpty || data.numbering !== preferences.numbering) outbox.send();
+  document.documentElement.dataset.greeted = "";
 }
 
 // A click can overtake the last digits, so it is repeated once they have arrived and the page has

@@ -130,6 +130,14 @@ export class Entry {
     this.cursor.isPastEnd = next === undefined;
   }
 
+  /** Go on after the last depth there is, so that the next digit overwrites nothing. */
+  resume() {
+    const last = pathOf("pd_mm").findLast(this.mouth.isProbed);
+    if (last === undefined) return;
+    this.moveTo("pd_mm", last);
+    this.advance();
+  }
+
   backspace() {
     const { finding, place, isPastEnd } = this.cursor;
     const behind = this.#path.slice(0, this.#path.indexOf(place) + (isPastEnd ? 1 : 0));

@@ -5,13 +5,18 @@ import { Sheet } from "./sheet.js";
 
 // Of a visit, the tab remembers only its random id. A chart outside the records is kept whole.
 const OPEN_CHART = "periolens.open";
+const ADDITIONS = "periolens.additions";
 let current = null;
 
 class KeptSheet extends Sheet {
-  constructor(data) {
+  constructor(data, before) {
     const unsent = outbox.draftOf(data.token);
     super(data, unsent?.values);
     this.step = unsent?.step ?? data.kept.step;
+    // A change elsewhere, to the birth date say, reopens the visit under the typist's hands.
+    const goesOn = data.kept.visit && data.kept.visit === before?.data.kept.visit && before.step > 0;
+    if (goesOn) this.entry.cursor = before.entry.cursor;
+    else this.entry.resume();
   }
 
   get draft() {
@@ -50,13 +55,15 @@ function remember({ token, visit, label, step, values }) {
 /** Any page may open a chart, without drawing it. */
 export function noteOpened(draft) {
   if (remembered()?.opening !== draft.token) remember(draft);
+  sessionStorage.setItem(ADDITIONS, JSON.stringify({ [draft.token]: draft.additions }));
 }
 
 /** What a server that has only a placeholder should open instead, if anything. */
 export function chartToResume(placeholderToken) {
   const last = remembered();
   if (!last || last.opening === placeholderToken) return null;
-  return current && current.data.token === last.opening ? current.draft : last;
+  const additions = JSON.parse(sessionStorage.getItem(ADDITIONS))?.[last.opening];
+  return { ...(current && current.data.token === last.opening ? current.draft : last), additions };
 }
 
 export function keptSheet(data) {
@@ -65,7 +72,7 @@ export function keptSheet(data) {
   }
   if (current?.data.token !== data.token) {
     current?.flush();
-    current = new KeptSheet(data);
+    current = new KeptSheet(data, current);
     remember(current.draft);
   }
   current.data = data;

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from periolens.clinical.visit_kinds import KIND_COLUMN
 from periolens.exam import Exams
 from periolens.formats.tooth_table import to_tooth_table
 from periolens.profiles.classes import PPC_NAMES
@@ -79,6 +80,7 @@ def download_button(chart: OpenChart) -> None:
     def table() -> bytes:
         from periolens.formats.write import table_bytes
 
-        return table_bytes(to_tooth_table(chart.exam, numbering), ".csv")
+        kind = {KIND_COLUMN: chart.visit.kind} if chart.visit else {}
+        return table_bytes(to_tooth_table(chart.exam, numbering).assign(**kind), ".csv")
 
     download("Download", state.logged_export(table), "tooth-table.csv", key="download-chart")

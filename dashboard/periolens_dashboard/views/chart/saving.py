@@ -7,11 +7,11 @@ import streamlit as st
 from periolens.errors import InputError
 from periolens.records.entries import Patient
 from periolens.records.patients import add_patient, delete_patient, find_patients
-from periolens.records.visits import get_visit, save_additions, start_visit
+from periolens.records.visits import get_visit, save_additions, start_visit, visits_of
 from periolens_dashboard import state
 from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.messages import input_errors_shown, plain
-from periolens_dashboard.views.patients.fields import patient_fields, visit_fields
+from periolens_dashboard.views.patients.fields import next_kind, patient_fields, visit_fields
 
 NEW, KNOWN = "A new patient", "A patient in the records"
 
@@ -25,7 +25,9 @@ def save_to_patient() -> None:
         details = patient_fields() if is_new else None
         dated = chart.exam.text("date")[0]
         day = dt.datetime.fromisoformat(dated).date() if dated else None
-        date, kind = visit_fields(day, "baseline")
+        visits = visits_of(state.records(), known.id) if known else []
+        earlier = [visit for visit in visits if day is None or visit.date <= day]
+        date, kind = visit_fields(day, state.stated_kind() or next_kind(earlier))
         if not st.form_submit_button("Save", type="primary", disabled=not (is_new or known)):
             return
         if known:
@@ -63,5 +65,6 @@ def _save(chart: OpenChart, patient: Patient, date: dt.date, kind: str) -> None:
     records = state.records()
     visit = start_visit(records, patient.id, date, kind, chart.exam, by=state.user_name())
     save_additions(records, visit.id, chart.additions)
+    st.session_state["chosen_patient"] = patient.id
     chart.step = 0  # It is saved, so there is nothing to set aside.
     state.put_on_chart(OpenChart.of(get_visit(records, visit.id)))

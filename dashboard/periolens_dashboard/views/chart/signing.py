@@ -39,9 +39,8 @@ def _sign(visit: Visit) -> None:
         tree=tree_in_use(),
     )
     st.markdown(plain(f"{visit.patient.title}, {visit.kind} of {visit.date}"))
-    st.markdown(
-        f"**{plain(results['profile']['title'])}**  \n{plain(results['diagnosis']['title'])}"
-    )
+    diagnosis = "{title} ({source})".format_map(results["diagnosis"])
+    st.markdown(f"**{plain(results['profile']['title'])}**  \n{plain(diagnosis)}")
     st.caption("The chart and the Visit summary are frozen. A later change is an amendment.")
     with st.form("sign", border=False), input_errors_shown():
         account = state.user_name()

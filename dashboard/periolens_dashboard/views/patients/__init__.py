@@ -24,6 +24,7 @@ def show() -> None:
         st.info("This server keeps no patient records. Charts last as long as their browser tab.")
         return
     st.html(STYLE)
+    state.forget("earlier")  # The visits before the open one can be changed here.
     left, right = st.columns([1, 2], gap="large")
     with left:
         has_patients = _finder()

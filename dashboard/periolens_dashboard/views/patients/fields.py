@@ -4,8 +4,8 @@ import datetime as dt
 
 import streamlit as st
 
-from periolens.clinical.visit_kinds import KINDS
-from periolens.records.entries import Patient
+from periolens.clinical.visit_kinds import BASELINE, KINDS, MAINTENANCE, REEVALUATION
+from periolens.records.entries import Patient, Visit
 from periolens.records.limits import SEXES
 from periolens.records.patients import EARLIEST_DATE
 
@@ -29,6 +29,14 @@ def patient_fields(patient: Patient = _NOBODY) -> tuple[str, str, dt.date | None
         placeholder="Not recorded",
     )
     return number.strip(), name.strip(), born, sex
+
+
+def next_kind(visits: list[Visit]) -> str:
+    """A visit that was only started does not count, or a double click would start the next too."""
+    probed = [visit for visit in visits if "pd_mm" in visit.chart["findings"]]
+    if not probed:
+        return BASELINE
+    return REEVALUATION if probed[-1].kind == BASELINE else MAINTENANCE
 
 
 def visit_fields(date: dt.date | None, kind: str) -> tuple[dt.date, str]:

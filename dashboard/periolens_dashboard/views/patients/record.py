@@ -18,7 +18,7 @@ from periolens_dashboard.state import OpenChart
 from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import input_errors_shown, plain
 from periolens_dashboard.views.patients import dialogs
-from periolens_dashboard.views.patients.fields import visit_fields
+from periolens_dashboard.views.patients.fields import next_kind, visit_fields
 
 
 def show_record(patient: Patient) -> None:
@@ -35,7 +35,7 @@ def show_record(patient: Patient) -> None:
             export_button("Export", patient.chart_number)
         if st.button("Delete…"):
             dialogs.confirm_deletion(patient, len(visits))
-    _new_visit(patient, _next_kind(visits))
+    _new_visit(patient, next_kind(visits))
     for visit in reversed(visits):
         _visit_row(visit)
 
@@ -62,12 +62,6 @@ def _particulars(patient: Patient) -> str:
     age = patient.age_on(dt.date.today())
     born = "Birth date not recorded" if age is None else f"Born {patient.birth_date}, aged {age}"
     return f"{born} · {patient.sex or 'sex not recorded'}"
-
-
-def _next_kind(visits: list[Visit]) -> str:
-    if not visits:
-        return "baseline"
-    return "re-evaluation" if visits[-1].kind == "baseline" else "maintenance"
 
 
 def _visit_row(visit: Visit) -> None:

@@ -15,6 +15,7 @@ from periolens_dashboard.ui.downloads import download
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.widgets import show_open_tab
 from periolens_dashboard.views.chart.signing import sign_or_amend
+from periolens_dashboard.views.chart.unsaved import show_unsaved
 from periolens_dashboard.views.summary import additions, history, overview, why
 from periolens_dashboard.views.summary.shown import Shown, open_summary
 
@@ -29,6 +30,7 @@ _TABS = {
 
 
 def show() -> None:
+    show_unsaved()
     if state.open_exam() is None:
         st.subheader("Visit summary", anchor=False)
         st.write(

@@ -8,22 +8,25 @@ from periolens.assessment.diagnosis import CHOICES, checked_override
 from periolens.assessment.visit import Additions
 from periolens.exam.teeth import tooth_name
 from periolens_dashboard import state
+from periolens_dashboard.chart.drafts import MAX_LOSS_MM
 from periolens_dashboard.ui.cards import card, lead, show
 from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.views.summary.shown import Shown
 
 _ANSWERS = {None: "Not answered", True: "Yes", False: "No"}
 _LONGEST_REASON = 300
+_LOOSE = "Kept with the chart, which is not in the records."
 
 
 def show_additions(shown: Shown) -> None:
-    show(card("2017 classification", lead(shown.summary["diagnosis"]["title"])))
+    diagnosis = shown.summary["diagnosis"]
+    show(card(f"2017 classification: {diagnosis['source']}", lead(diagnosis["title"])))
     if shown.signature:
         st.info("This visit is signed. Choose **Amend…** to change it.")
     left, right = st.columns(2, gap="large")
     with left:
         st.markdown("**What a chart cannot know**")
-        st.caption("Saved as you go, and kept for later visits.")
+        st.caption("Saved as you go, and kept for later visits." if state.open_visit() else _LOOSE)
         _facts(shown)
     with right:
         st.markdown("**Override the suggestion**")
@@ -37,12 +40,11 @@ def ask_about_rehabilitation(shown: Shown) -> None:
 
 
 def _facts(shown: Shown) -> None:
-    said, numbering = _in_force(shown), state.numbering()
+    numbering = state.numbering()
     st.multiselect(
         "Teeth whose loss is not from periodontitis",
         range(1, 33),
-        said.discounted_teeth,
-        lambda tooth: tooth_name(tooth - 1, numbering),
+        format_func=lambda tooth: tooth_name(tooth - 1, numbering),
         help="Trauma, cervical caries, third molar surgery, endodontic drainage or fracture.",
         placeholder="None",
         **_saved(shown, "discounted_teeth"),
@@ -51,8 +53,8 @@ def _facts(shown: Shown) -> None:
     st.number_input(
         "Bone or attachment lost over the last five years, mm",
         0.0,
-        20.0,
-        said.loss_in_5_years_mm,
+        MAX_LOSS_MM,
+        None,
         step=0.5,
         format="%.1f",
         placeholder="Not known",
@@ -65,17 +67,15 @@ def _facts(shown: Shown) -> None:
         "systemic_factor": "A systemic or genetic risk factor other than diabetes",
         "estimate_bone_loss": "Estimate bone loss for the prognosis where there is no radiograph",
     }.items():
-        st.checkbox(label, getattr(said, name), **_saved(shown, name))
+        st.checkbox(label, **_saved(shown, name))
 
 
 def _question(shown: Shown, name: str, label: str) -> None:
-    answers = list(_ANSWERS)
-    given = answers.index(getattr(_in_force(shown), name))
-    st.radio(label, answers, given, _ANSWERS.__getitem__, horizontal=True, **_saved(shown, name))
+    st.radio(label, _ANSWERS.values(), horizontal=True, **_saved(shown, name, _ANSWERS))
 
 
 def _override(shown: Shown) -> None:
-    given = shown.visits[shown.position].additions.get("override", {})
+    given = shown.visits[shown.position].additions.get("override") or {}
     with st.form(_key("override"), border=False):
         columns = [*st.columns(2), *st.columns(2)]
         values = {
@@ -100,21 +100,25 @@ def _override(shown: Shown) -> None:
             st.rerun()
 
 
-def _in_force(shown: Shown) -> Additions:
-    return Additions.of(shown.visits[: shown.position + 1])
-
-
 def _key(name: str) -> str:
     """A widget belongs to one opening of a chart, so its value cannot land on another patient."""
     return f"addition:{name}:{state.open_chart().editor.token}"
 
 
-def _saved(shown: Shown, name: str) -> dict[str, Any]:
-    """The arguments that make a widget save itself as the addition `name`."""
+def _saved(shown: Shown, name: str, labels: dict[Any, str] | None = None) -> dict[str, Any]:
+    """The arguments that make a widget show the addition `name` in force, and save it."""
     key = _key(name)
+    in_force = getattr(Additions.of(shown.visits[: shown.position + 1]), name)
+    value = labels[in_force] if labels else list(in_force) if in_force == () else in_force
+    # Another tab may have changed it since the widget was drawn.
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
 
     def save() -> None:
+        given = st.session_state[key]
+        if labels:
+            given = next(answer for answer, label in labels.items() if label == given)
         with input_errors_shown():
-            state.save_additions({name: st.session_state[key]})
+            state.save_additions({name: given})
 
     return {"key": key, "on_change": save, "disabled": bool(shown.signature)}

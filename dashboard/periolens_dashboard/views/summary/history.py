@@ -28,12 +28,16 @@ def show_comparison(shown: Shown) -> None:
     if len(shown.visits) < 2:
         st.info(_NEEDS_TWO)
         return
-    names = [f"{visit_label(visit.exam)}, {visit.kind}" for visit in shown.visits]
+    # Numbered, as Streamlit tells options apart by their text, and one day may have two visits.
+    names = [
+        f"{visit_label(visit.exam)}, {visit.kind} ({number})"
+        for number, visit in enumerate(shown.visits, 1)
+    ]
     last, key = max(shown.position, 1), state.open_chart().editor.token
     with st.container(horizontal=True, vertical_alignment="bottom"):
         chosen = [
             st.selectbox(
-                label, range(len(names)), start, names.__getitem__, f"{label}:{key}", width=240
+                label, range(len(names)), start, names.__getitem__, f"{label}:{key}", width=260
             )
             for label, start in (("From", last - 1), ("To", last))
         ]

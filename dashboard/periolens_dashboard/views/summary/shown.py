@@ -6,6 +6,8 @@ from typing import cast
 
 from periolens.assessment.summary import Summary, summarise
 from periolens.assessment.visit import LooseVisit, Visit, is_simulated
+from periolens.assessment.wording import numbering_name
+from periolens.clinical.visit_kinds import BASELINE
 from periolens.exam import Exams
 from periolens_dashboard import state
 from periolens_dashboard.prognosis_state import tree_in_use
@@ -30,13 +32,16 @@ class Shown:
     def subtitle(self) -> str:
         visit = f"{self.summary['kind'].capitalize()} {self.summary['date']}".strip()
         signed = self.signature and f"{self.signature}; these are the results as signed"
+        if self.summary["numbering"] != state.numbering():
+            signed += f", with teeth in {numbering_name(self.summary['numbering'])} numbers"
         return f"{visit} · {signed or 'Not signed'}" + " · Simulated" * is_simulated(self.exam)
 
 
 def open_summary() -> Shown:
     chart, recorded = state.open_chart(), state.open_visits()
     if chart.visit is None:
-        visits: list[Visit] = [LooseVisit(chart.exam, additions=chart.additions)]
+        kind = state.stated_kind() or BASELINE
+        visits: list[Visit] = [LooseVisit(chart.exam, kind, chart.additions)]
         return Shown(_summary(visits), visits, 0, chart.label, state.chart_title(), "")
     position = [visit.id for visit in recorded].index(chart.visit.id)
     visit, signature = recorded[position], ""

@@ -28,4 +28,11 @@ def show_why(shown: Shown) -> None:
         for tooth, letter in enumerate(profile["tpc"])
         if letter
     }
-    show_chart(shown.exam, key="why", badges=badges, badge_label="TPC", teeth=profile["teeth"])
+    show_chart(
+        shown.exam,
+        key="why",
+        badges=badges,
+        badge_label="TPC",
+        teeth=profile["teeth"],
+        extras={"numbering": shown.summary["numbering"]},
+    )
