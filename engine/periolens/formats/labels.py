@@ -40,6 +40,11 @@ def _blanked(column: Column) -> Column:
 
 def _decoded(column: Column, field: str) -> Column:
     labels = {code: _GRADE.sub("", label) for code, label in column.labels.items()}
+    # Grade 2 may be labelled "1 mm", and two patients may have one name.
+    if (field in ("mobility", "furcation") and "mm" in "".join(labels.values())) or (
+        field == "patient" and len(set(labels.values())) < len(labels)
+    ):
+        return column
     pattern = _VALUE_OF.get(field)
     if any(
         measurement(label) not in (None, measurement(code)) or (pattern and pattern.search(label))

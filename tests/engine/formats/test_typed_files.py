@@ -5,6 +5,7 @@ import io
 import zipfile
 
 import pandas as pd
+import pyreadstat
 import pytest
 import xlsxwriter
 
@@ -87,3 +88,12 @@ def test_a_covariate_is_not_read_back_as_a_finding():
     again = read_exams(named(table_bytes(to_tooth_table(exams), ".csv")))
     assert_same_mouths(again, exams)
     assert again.info.to_numpy().tolist() == exams.info.to_numpy().tolist()
+
+
+def test_labels_that_only_describe_a_code_do_not_replace_it(tmp_path):
+    labels = {"patient": {1: "Ann Lee", 2: "Ann Lee"}, "mobility_11": {2: "1 mm", 3: "2 mm"}}
+    frame = PEOPLE.assign(patient=[1, 2], mobility_11=[2, 3], visit=[1, 2])
+    pyreadstat.write_sav(frame, tmp_path / "exams.sav", variable_value_labels=labels)
+    exams = read(tmp_path / "exams.sav")
+    assert exams.text("patient").tolist() == ["1", "2"]
+    assert exams.mobility[:, 7].tolist() == [2, 3]
