@@ -3,7 +3,7 @@ import datetime as dt
 import pandas as pd
 from playwright.sync_api import expect
 
-from periolens.formats.exams import read_exams
+from periolens import read_exams, read_table
 from periolens.profiles.calibration.agreement import scored_table
 from periolens.profiles.calibration.survey import Survey
 from periolens.profiles.model import PersonModel, shipped_person_model
@@ -13,6 +13,7 @@ from periolens.records.patients import add_patient, delete_patient
 from periolens.records.visits import start_visit
 from tests.browser.harness import downloaded, open_tab, see, settle
 from tests.engine.cohort.cohorts import severe
+from tests.engine.formats.samples import named
 
 
 def saved(page, label):
@@ -97,7 +98,15 @@ def test_derived_classes_are_saved_and_used_at_the_chair(server, page):
     page.get_by_role("button", name="Use it on every page").click()
     see(page, "PPC model: Elm Street.")
     assert PersonModel.from_csv(saved(page, "Save the model")).name == "Elm Street"
+    expect(page.get_by_text("This fit is from before")).to_have_count(0)
+    page.get_by_role("button", name="Sampling").click()
+    page.get_by_text("The first", exact=True).click()
+    see(page, "This fit is from before")
+    page.keyboard.press("Escape")
     open_tab(page, "People", "2,000 listed")
+    assert read_table(named(saved(page, "This list as Excel").read_bytes(), "list.xlsx"))["Model"][
+        0
+    ].startswith("Elm Street")
     click_first_person(page)
     see(page, "From the cohort, simulated-1")
     see(page, "Model: Elm Street")

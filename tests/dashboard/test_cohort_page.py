@@ -3,6 +3,7 @@ from streamlit.testing.v1 import AppTest
 
 from periolens.assessment import scores
 from periolens.cohort import study
+from periolens.formats.options import CHOICES
 from periolens.profiles.model import shipped_person_model, shipped_tooth_model
 from periolens.profiles.simulate import simulate
 from periolens_dashboard.views.cohort import source
@@ -74,3 +75,39 @@ def test_a_saved_model_is_loaded_and_put_away_again(monkeypatch, kind, shipped):
     assert any(f"{kind} model\\: Elm Street" in it.value for it in app.markdown)
     labelled(app.button, f"Use the shipped {kind} model").click().run()
     assert not any("Elm Street" in it.value for it in app.markdown)
+
+
+def test_weights_outlive_an_answer_and_a_further_file_is_not_filtered_out(monkeypatch):
+    app = opened(monkeypatch, simulate(20))
+    app.segmented_control[0].set_value("Your files").run()
+
+    files = []
+
+    def upload(name, *ages):
+        rows = "".join(f"{name}{age},03/04/2024,{age},2,3\n" for age in ages)
+        files.append((f"{name}.csv", f"patient,date,age,w,pd_36_mb\n{rows}".encode(), "text/csv"))
+        next(it for it in app.file_uploader if it.label.startswith("Exams")).set_value(files).run()
+
+    def answer(*answers):
+        for option, value in answers:
+            radio = next(it for it in app.radio if CHOICES[option][value] in it.options)
+            radio.set_value(value).run()
+
+    def headline():
+        return next(it.value for it in app.markdown if ":small[" in it.value).replace("\\", "")
+
+    upload("a", 40, 50)
+    answer(("dates", "day-first"), ("blank_teeth", "missing"))
+    labelled(app.selectbox, "Survey weights").select("w").run()
+    labelled(app.multiselect, "Filter by").select("age").run()
+    answer(("dates", "month-first"))
+    assert "weights w" in headline()
+    upload("b", 90)
+    answer(("dates", "day-first"), ("blank_teeth", "missing"))
+    assert headline().startswith("**3 exams.**")
+    assert "weights w" in headline()
+    next(it for it in app.file_uploader if it.label.startswith("Exams")).set_value(None).run()
+    assert not any(":small[" in it.value for it in app.markdown)
+    upload("c", 30)
+    answer(("dates", "day-first"), ("blank_teeth", "missing"))
+    assert "weights w" not in headline()

@@ -17,12 +17,13 @@ LEAST_RECORDED = 0.9
 
 @dataclass(frozen=True, eq=False)
 class TwoGroups:
-    """`shared` marks the indices that both groups have."""
+    """`shared` marks the indices that both groups have, and `both` is the two as one."""
 
     groups: tuple[Group, Group]
     labels: tuple[str, str]
     shared: np.ndarray
     table: Table
+    both: Group
 
 
 def compare_groups(within: Group, first: Condition, second: Condition) -> TwoGroups:
@@ -40,6 +41,7 @@ def compare_groups(within: Group, first: Condition, second: Condition) -> TwoGro
     # A patient may be on both sides, as at two visits, so the design must cover both at once.
     chosen = Condition("", np.isin(np.arange(len(study)), rows))
     both = select(study, [chosen], replace(within.sampling, visits="all"))
+    both = replace(both, conditions=within.conditions)
     columns = Columns(second.met[both.rows].astype(int), 2, both.design, pooled=False)
     levels = dict.fromkeys(study.model.titles, ())
     lines = [
@@ -55,8 +57,10 @@ def compare_groups(within: Group, first: Condition, second: Condition) -> TwoGro
             f" Left out, as recorded in under {LEAST_RECORDED:.0%} of a group: "
             f"{index_names(unshared)}."
         )
+    if n_twice := one.n_patients + other.n_patients - both.n_patients:
+        notes.append(f"Patients in both groups, with a different exam in each: {n_twice:,}.")
     labels = (first.label, second.label)
-    return TwoGroups((one, other), labels, shared, Table("Two groups", labels, lines, notes))
+    return TwoGroups((one, other), labels, shared, Table("Two groups", labels, lines, notes), both)
 
 
 def _side(within: Group, condition: Condition) -> Group:

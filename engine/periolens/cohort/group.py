@@ -113,7 +113,12 @@ class Group:
     def origin(self) -> list[str]:
         """What a table must still say once it is copied out of its page."""
         weighted = "Survey-weighted, but for counts and the paper's figures."
-        return self.simulation_note + [weighted] * bool(self.sampling.weight)
+        filtered = [f"Filtered by {self.filters}."] * bool(self.conditions)
+        return self.simulation_note + filtered + [weighted] * bool(self.sampling.weight)
+
+    @property
+    def filters(self) -> str:
+        return "; ".join(condition.label for condition in self.conditions)
 
     def count(self, *any_of: Caveat) -> int:
         """How many of the exams with a class have one of the caveats."""
@@ -125,7 +130,7 @@ class Group:
         if len(self) > self.n_patients:
             said += f" of {self.n_patients:,} patients"
         if self.conditions:
-            said += f" ({'; '.join(condition.label for condition in self.conditions)})"
+            said += f" ({self.filters})"
         return said
 
     def facts(self) -> list[str]:
@@ -170,10 +175,9 @@ class Group:
 
     def _of_models(self) -> list[str]:
         models = {"PPC": self.study.model, "TPC": self.study.scores.tooth_model}
-        own = [
-            f"{kind} model: {it.name}." for kind, it in models.items() if not it.is_reconstruction
-        ]
-        return own + [RECONSTRUCTION_NOTE] * (len(own) < len(models))
+        if all(it.is_reconstruction for it in models.values()):
+            return [RECONSTRUCTION_NOTE]
+        return [f"{kind} model: {it.name}." for kind, it in models.items()]
 
 
 def select(

@@ -62,6 +62,12 @@ def transition_table(group: Group) -> Table | None:
         "moves some mouths to a neighbouring class.",
         *group.simulation_note,
     ]
+    if group.conditions:
+        notes.append(
+            f"Both exams of a pair have {group.filters}; any between them are passed over."
+        )
+    if group.n_unweighted:
+        notes.append("Exams with a weight of zero count here.")
     if found.n_narrowed:
         notes.append(f"Pairs classed on only the indices that both have: {found.n_narrowed:,}.")
     if not found.is_dated:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import cycle
+from textwrap import shorten
 
 import numpy as np
 import plotly.graph_objects as go
@@ -147,11 +148,10 @@ def two_groups_figure(pair: TwoGroups, numbering: Numbering = "universal") -> go
         )
         for row in np.flatnonzero(pair.shared)
     ]
-    simulated = "Simulated exams." * pair.groups[0].is_simulated
     return arch_heatmap(
         panels,
         title=f"({pair.labels[0]}) minus ({pair.labels[1]}), in points",
-        footer=f"{_FEW} {simulated}",
+        footer=f"{_FEW} {_origin(pair.both)}",
         colours="difference",
         numbering=numbering,
     )
@@ -167,11 +167,14 @@ def _class_heading(group: Group, ppc: int) -> str:
     return f"{group.study.model.titles[ppc]}, n = {(group.ppc == ppc).sum():,}"
 
 
-def _origin(group: Group, model: PersonModel | ToothModel) -> str:
+def _origin(group: Group, *models: PersonModel | ToothModel) -> str:
     """What a figure must still say once it is saved as an image."""
     said = ["Simulated exams."] * group.is_simulated
+    said += [f"Filtered by {shorten(group.filters, 60, placeholder=' …')}."] * bool(
+        group.conditions
+    )
     said += ["Survey-weighted."] * bool(group.sampling.weight)
-    return " ".join([*said, f"Model: {model.name}."])
+    return " ".join(said + [f"Model: {model.name}." for model in models])
 
 
 def _source(group: Group, model: PersonModel | ToothModel, key: str = "") -> dict[str, object]:

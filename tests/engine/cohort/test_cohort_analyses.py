@@ -5,7 +5,9 @@ from math import comb
 import numpy as np
 import pytest
 
+from periolens.assessment.numbers import risk_summary
 from periolens.assessment.scores import score
+from periolens.assessment.visit import Additions
 from periolens.cohort import robustness
 from periolens.cohort.comparison import compare_groups
 from periolens.cohort.group import Sampling, select
@@ -15,6 +17,7 @@ from periolens.cohort.study import Study
 from periolens.cohort.transitions import transition_table, transitions
 from periolens.errors import InputError
 from periolens.exam import Exams, Status
+from periolens.figures.cohort import shares_figure, two_groups_figure
 from periolens.profiles.partial_exam import TOOTH_SETS, Protocol
 from periolens.profiles.partial_exam_agreement import measure
 from periolens.profiles.published import DARIC
@@ -201,6 +204,26 @@ def test_who_is_overdue():
     assert recall_table(group, dt.date(2026, 6, 1), 3)["recall"][1] == "overdue"
 
 
+@pytest.mark.parametrize(
+    ("today", "months"),
+    [
+        ({"cal_mm": 1}, "6"),
+        ({"bone_loss_pct": {14: 10}}, "6"),
+        ({"bone_loss_pct": {3: 20}}, "12"),
+        ({"cal_mm": 1, "status": without(3)}, "12"),
+    ],
+)
+def test_recall_uses_earlier_radiographs_as_the_visit_does(today, months):
+    """60% at 50 years is high on one axis, which makes the risk moderate."""
+    low = {"age": 50, "smoking": "never", "diabetes": 0, "patient": "a"}
+    filmed = mouth(bop=0, bone_loss_pct={3: 60}, info=low | {"date": "2025-01-31"})
+    now = mouth(bop=0, **today, info=low | {"date": "2026-01-31"})
+    other = mouth(bop=0, cal_mm=1, info=low | {"patient": "b", "date": "2026-01-31"})
+    found = recall_table(group_of(now, filmed, other), dt.date(2026, 9, 1))
+    assert found["recall_months"].tolist() == [months, "12"]
+    assert risk_summary([filmed, now], Additions(), is_active=False)["recall"] == f"{months} months"
+
+
 def test_a_users_column_never_replaces_a_score():
     table = scores_table(group_of(severe(patient="a", stage="mine"), healthy(patient="a")))
     assert table.loc[0, ["stage", "stage_in_file"]].tolist() == ["III", "mine"]
@@ -219,3 +242,15 @@ def test_an_exam_of_the_records_leads_back_to_its_visit():
     delete_visit(records, visits[0].id)
     with pytest.raises(InputError, match="moved or deleted"):
         practice.visit(records, 0)
+
+
+def test_tables_and_figures_say_their_filter_and_weights():
+    rows = [("a", 40, 1), ("a", 60, 1), ("b", 40, 2), ("c", 60, 3), ("d", 60, 0)]
+    study = group_of(*(severe(patient=it, age=age, w=w, site="x") for it, age, w in rows)).study
+    group = select(study, [study.covariates["site"].among(["x"])], Sampling("w"))
+    pair = compare_groups(group, *study.covariates["age"].split_at(50))
+    assert "Filtered by site: x." in pair.table.notes
+    assert "Patients in both groups, with a different exam in each: 1." in pair.table.notes
+    for figure in (two_groups_figure(pair), shares_figure(group, DARIC)):
+        assert "Filtered by site: x. Survey-weighted." in str(figure.to_dict()).replace("<br>", " ")
+    assert "Exams with a weight of zero count here." in transition_table(group).notes

@@ -67,6 +67,8 @@ def _ask_condition(loaded: Loaded, covariate: Covariate) -> Condition | None:
         st.caption(f"{title} is {ends[0]:g} wherever it is recorded.")
         return None
     step = 1.0 if ends[1] - ends[0] > 20 else 0.1
+    # With more exams, what was the whole range would become a filter that nobody set.
+    keys = kept(loaded, f"filter:{covariate.name}:{ends}")
     chosen = st.slider(title, *ends, ends, step, format="%g", **keys)
     if n_blank := np.isnan(covariate.values).sum():
         st.caption(f"A narrower range also leaves out the {n_blank:,} with no value.")

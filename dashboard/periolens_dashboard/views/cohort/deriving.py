@@ -1,5 +1,6 @@
 """Derive the cohort's own classes, compare them, save them and put them to use."""
 
+import weakref
 from functools import partial
 
 import streamlit as st
@@ -32,8 +33,10 @@ def own_classes(view: View) -> None:
             "that they never recorded has no effect in the new model."
         )
         return
-    fitted_to, is_simulated = st.session_state["cohort:fitted-to"]
+    fitted_to, is_simulated, chosen = st.session_state["cohort:fitted-to"]
     st.markdown(f"Fitted to **{plain(fitted_to)}**.")
+    if chosen != _choices(view):
+        st.warning("This fit is from before the exams, filters or sampling were last changed.")
     show_tables(derive.counts_table(found))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         derived = _ask_count(found)
@@ -68,7 +71,16 @@ def _ask_fit(view: View) -> None:
         if st.button("Derive classes", type="primary"):
             group = view.group
             start_job(_JOB, partial(derive.derive, derive.sample_of(group, kind), counts))
-            st.session_state["cohort:fitted-to"] = group.headline, group.is_simulated
+            st.session_state["cohort:fitted-to"] = (
+                group.headline,
+                group.is_simulated,
+                _choices(view),
+            )
+
+
+def _choices(view: View) -> tuple[object, ...]:
+    """A fit takes long, so it outlives these. It must not keep closed files in memory."""
+    return weakref.ref(view.loaded.exams), view.group.filters, view.group.sampling
 
 
 def _ask_count(found: list[Derived]) -> Derived:

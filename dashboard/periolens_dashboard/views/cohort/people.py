@@ -28,6 +28,7 @@ _COLUMNS = {
     "recall_months": "Months",
     "due_by": "Due by",
     "caveats": "Caveats",
+    "model": "Model",
 }
 _WIDTHS = {
     "Stage": 55,
@@ -51,7 +52,7 @@ def people(view: View) -> None:
     # The key changes with the rows, so that a click is never taken for another list's.
     key = f"cohort:people:{view.loaded.key}:{hash(table.index.to_numpy().tobytes())}"
     clicked = st.dataframe(
-        table,
+        table.drop(columns="Model", errors="ignore"),
         hide_index=True,
         height=430,
         placeholder="",

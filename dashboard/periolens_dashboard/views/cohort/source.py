@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -42,13 +42,13 @@ _NEEDED = (
 
 @dataclass(eq=False)
 class Loaded:
-    """`key` is new for each set of files, so that one's filters are never applied to another.
+    """`key` lasts until the uploader is emptied: another answer or one more file keeps the weights.
 
     `covariates` and `compared` are what the tabs last showed, for the report to follow.
     """
 
     exams: Exams
-    key: str = field(default_factory=lambda: uuid4().hex)
+    key: str
     practice: "Practice | None" = None
     scored: Study | None = None
     covariates: list[str] | None = None
@@ -85,7 +85,7 @@ def load(source: str) -> Loaded | None:
         return _uploaded()
     if source == RECORDS:
         return _from_records()
-    return _keep(source, _example(dt.date.today()))
+    return _keep(source, _example(dt.date.today()), source)
 
 
 @contextmanager
@@ -106,10 +106,10 @@ def _kept(source: str) -> Loaded | None:
     return loaded
 
 
-def _keep(source: str, exams: Exams) -> Loaded:
+def _keep(source: str, exams: Exams, key: str) -> Loaded:
     loaded = _kept(source)
     if loaded is None or loaded.exams is not exams:
-        loaded = st.session_state[f"cohort:{source}"] = Loaded(exams)
+        loaded = st.session_state[f"cohort:{source}"] = Loaded(exams, key)
     return loaded
 
 
@@ -125,13 +125,15 @@ def _example(today: dt.date) -> Exams:
 def _uploaded() -> Loaded | None:
     """The uploader empties when the page is left, as for a person's chart; the cohort stays."""
     had_files = st.session_state.get("cohort:had-files") and _UPLOAD in st.session_state
+    if not had_files and st.session_state.get(_UPLOAD):
+        st.session_state["cohort:files-key"] = uuid4().hex
     earlier = _kept(FILES)
     is_open = earlier is None or unread_columns(_UPLOAD) > 0
     with st.expander(_files_title(earlier), expanded=is_open):
         exams = upload_exams("Exams, or the tables of NHANES or Open Dental", _UPLOAD)
         has_files = st.session_state["cohort:had-files"] = bool(st.session_state.get(_UPLOAD))
         if exams is not None:
-            if _keep(FILES, exams) is not earlier:
+            if _keep(FILES, exams, st.session_state["cohort:files-key"]) is not earlier:
                 st.rerun()
         elif earlier and (has_files or had_files):
             _forget(FILES)
