@@ -1,8 +1,6 @@
 """A visit's whole-mouth numbers, the end points of therapy and the risk assessment, in words."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from typing import TypedDict
 
 import numpy as np
@@ -13,7 +11,7 @@ from periolens.assessment.wording import per_cent
 from periolens.clinical.dentition import count_teeth, counted_teeth, unexamined_teeth
 from periolens.clinical.inflamed_area import DEEPEST_MEAN_MM, inflamed_area
 from periolens.clinical.measures import bleeding_share, plaque_share, sites_at_least
-from periolens.clinical.risk import LEVELS, RECALL_MONTHS, Risk, risk_assessment
+from periolens.clinical.risk import LEVELS, RECALL_MONTHS, Risk, risk_assessment, with_earlier_films
 from periolens.clinical.therapy import end_points
 from periolens.exam import Exams
 
@@ -97,18 +95,14 @@ def end_point_lines(exam: Exams, *, is_partial: bool) -> list[Line]:
 
 def risk_summary(exams: Sequence[Exams], additions: Additions, *, is_active: bool) -> RiskSummary:
     """The risk at the last of a patient's exams. `is_active` says that disease is left to treat."""
-    exam = exams[-1]
-    assess = partial(
-        risk_assessment,
+    exam, is_earlier = with_earlier_films(exams[-1], _latest_films(exams))
+    risk = risk_assessment(
+        exam,
         quit_over_5_years=additions.quit_over_5_years,
         systemic_factor=additions.systemic_factor,
     )
-    risk, by_films = assess(exam), assess(replace(exam, bone_loss_pct=_latest_films(exams)))
     source = "" if risk.bone_loss_is_radiographic[0] else ", estimated"
-    # Radiographs are not taken at every visit, and bone does not come back for want of one.
-    today, filmed = (each.axes["bone loss"].value[0] for each in (risk, by_films))
-    if by_films.bone_loss_is_radiographic[0] and not today >= filmed:
-        risk, source = by_films, ", from an earlier radiograph"
+    source += ", from an earlier radiograph" * bool(is_earlier[0])
     least, most = int(risk.least[0]), int(risk.most[0])
     axes = [
         RiskAxis(

@@ -1,6 +1,6 @@
 """The six-axis Periodontal Risk Assessment (Lang and Tonetti 2003, Oral Health Prev Dent 1:7)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -71,6 +71,21 @@ def risk_assessment(
         "smoking": _smoking(exams, quit_over_5_years),
     }
     return Risk(axes, is_radiographic)
+
+
+def with_earlier_films(exams: Exams, films: np.ndarray) -> tuple[Exams, np.ndarray]:
+    """Radiographs are not taken at every visit, and bone does not come back for want of one.
+
+    `films` has each tooth's last radiographic bone loss, of shape (n, 32). Returns the exams, with
+    those where they show more than the exam itself, and which exams these are.
+    """
+    is_earlier = np.asarray((np.isnan(exams.bone_loss_pct) & ~np.isnan(films)).any(axis=1))
+    some = exams[is_earlier]
+    own, filmed = map(risk_assessment, (some, replace(some, bone_loss_pct=films[is_earlier])))
+    is_no_worse = own.axes["bone loss"].value >= filmed.axes["bone loss"].value
+    is_earlier[is_earlier.copy()] = filmed.bone_loss_is_radiographic & ~is_no_worse
+    loss_pct = np.where(is_earlier[:, None], films, exams.bone_loss_pct)
+    return replace(exams, bone_loss_pct=loss_pct), is_earlier
 
 
 def _level(moderate: np.ndarray, high: np.ndarray) -> np.ndarray:

@@ -1,12 +1,11 @@
 """The group as a list of people: who is in which class, and who is overdue."""
 
 import datetime as dt
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from periolens.clinical.risk import RECALL_MONTHS, risk_assessment
+from periolens.clinical.risk import RECALL_MONTHS, risk_assessment, with_earlier_films
 from periolens.cohort.group import Group
 from periolens.cohort.study import Study
 from periolens.exam import Exams
@@ -53,21 +52,6 @@ def _with_films(study: Study, rows: np.ndarray) -> Exams:
         return exams
     films = pd.DataFrame(study.exams.bone_loss_pct[order], order).groupby(study.patient[order])
     return with_earlier_films(exams, films.ffill().loc[rows].to_numpy())[0]
-
-
-def with_earlier_films(exams: Exams, films: np.ndarray) -> tuple[Exams, np.ndarray]:
-    """Radiographs are not taken at every visit, and bone does not come back for want of one.
-
-    `films` has each tooth's last radiographic bone loss, of shape (n, 32). Returns the exams, with
-    those where they show more than the exam itself, and which exams these are.
-    """
-    is_earlier = np.asarray((np.isnan(exams.bone_loss_pct) & ~np.isnan(films)).any(axis=1))
-    some = exams[is_earlier]
-    own, filmed = map(risk_assessment, (some, replace(some, bone_loss_pct=films[is_earlier])))
-    is_no_worse = own.axes["bone loss"].value >= filmed.axes["bone loss"].value
-    is_earlier[is_earlier.copy()] = filmed.bone_loss_is_radiographic & ~is_no_worse
-    loss_pct = np.where(is_earlier[:, None], films, exams.bone_loss_pct)
-    return replace(exams, bone_loss_pct=loss_pct), is_earlier
 
 
 def _months_on(days: pd.Series, months: np.ndarray) -> pd.Series:
