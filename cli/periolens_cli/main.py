@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -35,6 +36,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Searching pandas's modules for cycles, as they load and at exit, is a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows, `> out.txt` could not hold a ≥.
+        sys.stdout.reconfigure(encoding="utf-8")
     asked = (sys.argv[1:] if arguments is None else arguments) or ["serve"]
     about = "Periodontal charts, classes and models. Alone, it opens the dashboard."
     try:

@@ -37,8 +37,10 @@ def test_an_uploaded_table_is_fitted_and_its_names_stay_text(server, page):
     page.get_by_text("Your table").click()
     see(page, "Add a table that has")
     study = simulate_diet_study(200).rename(columns={"diet": "*usual* diet"})
+    study["patient"] = study.index // 2
     upload(page, study.replace("sugary", "![x](x.png) it's"))
     see(page, "*usual* diet: normal against ![x](x.png) it's")
+    see(page, f"{len(study) // 2} clusters, by patient")
     expect(page.get_by_role("button", name="Start again")).to_have_count(0)
     open_tab(page, "Predict", "New rows")
     upload(page.get_by_role("tabpanel", name="Predict"), pd.DataFrame({"*usual* diet": ["vegan"]}))

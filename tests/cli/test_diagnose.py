@@ -1,6 +1,7 @@
 """`fit lca`, `diagnose` and `fit floor-ceiling`."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,10 @@ def test_fit_save_and_diagnose_in_a_new_process_on_numpy_alone(cli, table, tmp_p
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     assert json.loads(ran.stdout)["probabilities"] == approx([0.55597, 0.44403], abs=1e-4)
     assert ran.stderr.strip() == "set()"
+
+    as_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-c", script, "diagnose", saved, "--patterns", "all"]
+    assert "─" in subprocess.check_output(command, env=as_on_windows).decode()
 
 
 def test_constraints_are_tested_against_the_free_model(cli, table):

@@ -12,7 +12,7 @@ from periolens.exam import Exams, Status
 from periolens.prognosis.published import PUBLISHED
 from periolens.records.database import open_records
 from periolens.records.patients import add_patient
-from periolens.records.visits import get_visit, start_visit
+from periolens.records.visits import get_visit, save_additions, start_visit
 from periolens_dashboard.state import OpenChart
 from tests.dashboard.reading import words
 
@@ -66,6 +66,10 @@ def test_one_click_estimates_bone_loss_marks_it_and_is_kept_with_the_visit():
     assert "Tooth 2: 22.3%, estimated" in words(app)
     assert "≈ 22.3% 22 of 100 such teeth" in words(app)
     assert get_visit(records, visit.id).additions == {"estimate_bone_loss": True}
+
+    save_additions(records, visit.id, {"estimate_bone_loss": False})  # As another tab would.
+    assert not app.run().toggle[0].value
+    assert get_visit(records, visit.id).additions == {"estimate_bone_loss": False}
 
 
 def test_a_mouth_of_implants_gets_no_number():

@@ -133,10 +133,11 @@ def _diagnosis(
     is_treated: bool,
 ) -> Diagnosis:
     is_called_diseased = found.is_periodontitis and not found.case.rests_on_sulci
-    is_outdated = found.case.carried_from and open_pockets(scores.exams).any()
-    is_told = is_called_diseased or (found.case.is_override and not is_outdated)
-    signs = [] if is_told else signs_in_words(scores.exams, numbering)
-    if signs and found.case.value == "health":
+    # An override explains old loss, but not a pocket, which may have been charted after it.
+    is_explained = found.case.is_override and not open_pockets(scores.exams).any()
+    signs = [] if is_called_diseased or is_explained else signs_in_words(scores.exams, numbering)
+    is_said_today = found.case.is_override and not found.case.carried_from
+    if signs and found.case.value == "health" and not is_said_today:
         found = Suggestion(replace(found.case, value="non-case"))
     names = list(CHOICES) if found.is_periodontitis else ["case"]
     parts: dict[str, Finding] = {name: getattr(found, name) for name in names}

@@ -100,8 +100,7 @@ class ClassModel:
         last = [f"{item.name} = {item.levels[-1]}" for item in self.items if item.levels]
         return (
             f"{self.classes[self.target]} is taken as the class with the disease, for having the "
-            f"highest levels ({', '.join(last[:3])}{', ...' * (len(last) > 3)}). If that is wrong, "
-            "give --names in another order, or diagnose with --target."
+            f"highest levels ({', '.join(last[:3])}{', ...' * (len(last) > 3)})."
         )
 
     def by_level(self, values: np.ndarray) -> dict[str, dict[str, list[Any]]]:

@@ -70,12 +70,8 @@ _READERS: dict[Predictor, _Reader] = {
     ),
     _number("pocket_max", "Deepest pocket", " mm", 0, 20): lambda exams: highest(exams.pd_mm),
     _number("pocket_mean", "Mean pocket", " mm", 0, 20): lambda exams: _mean(exams.pd_mm),
-    _number("cal_max", "Worst attachment loss", " mm", 0, 40): lambda exams: highest(
-        exams.cal_mm
-    ).clip(0),
-    _number("cal_mean", "Mean attachment loss", " mm", 0, 40): lambda exams: _mean(
-        exams.cal_mm
-    ).clip(0),
+    _number("cal_max", "Worst attachment loss", " mm", 0, 40): lambda exams: highest(exams.cal_mm),
+    _number("cal_mean", "Mean attachment loss", " mm", 0, 40): lambda exams: _mean(exams.cal_mm),
     _number("bleeding_pct", "Bleeding sites", "%", 0, 100): lambda exams: 100 * _mean(exams.bop),
     _number("gi", "Gingival index", "", 0, 3): lambda exams: exams.gi,
     _yes_no("crown", "Crown"): lambda exams: exams.crown,

@@ -45,13 +45,9 @@ def start_visit(
         if exam is None:
             earlier = [visit for visit in read_visits(connection, patient) if visit.date <= date]
             exam = inherited([visit.exam for visit in earlier])
+            untouched = (date, kind, 0, encode(exam))
             for last in earlier[-1:]:
-                if (last.date, last.kind, last.revision, last.chart) == (
-                    date,
-                    kind,
-                    0,
-                    encode(exam),
-                ):
+                if (last.date, last.kind, last.revision, last.chart) == untouched:
                     return last
         visit_id = insert_visit(connection, patient, date, kind, exam, by)
     return get_visit(records, visit_id)

@@ -68,9 +68,8 @@ def read_sample(
     blank = {columns.outcome: np.isnan(lost), columns.patient: patient < 0}
     measured = {each.name: values[each.name] for each in predictors if not each.levels}
     if columns.follow_up is not None:
-        time = measured[columns.follow_up] = Predictor(columns.follow_up, limits=(0, 100)).read(
-            data
-        )
+        time = Predictor(columns.follow_up, limits=(0, 100)).read(data)
+        measured[columns.follow_up] = time
         blank[columns.follow_up] = np.isnan(time)
     for name, found in measured.items():
         refuse_rows(data[find_column(data, name)], are_codes(found), LOOKS_LIKE_CODE)

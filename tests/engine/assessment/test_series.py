@@ -55,6 +55,12 @@ def test_an_override_to_health_does_not_speak_for_later_visits():
     assert title(healthy, later) == "Generalised gingivitis; pockets of up to 7 mm at tooth 3"
 
 
+def test_an_override_to_health_does_not_hide_a_pocket_of_its_own_visit():
+    override = {"override": {"case": "health", "reason": "Wear"}}
+    deep = mouth(cal_mm=2, pd_mm={"all": 3, "3mb": 9}, bop=0)
+    assert title((deep, override)) == "Periodontal health; pockets of up to 9 mm at tooth 3"
+
+
 def test_healing_does_not_widen_the_extent():
     before = mouth(cal_mm={"all": 3, 3: 6}, furcation={3: 2})
     assert title(before, mouth(cal_mm=3, furcation={3: 2})).startswith("Localised")

@@ -94,7 +94,8 @@ def run(
     for text in summary["notices"]:
         notice(text)
     if (save or class_names) and len(model.classes) > 1:
-        notice(model.about_target)
+        remedy = "If that is wrong, give --names in another order, or diagnose with --target."
+        notice(f"{model.about_target} {remedy}")
 
 
 def _class_counts(text: str) -> range:

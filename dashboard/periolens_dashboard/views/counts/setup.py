@@ -10,6 +10,8 @@ from periolens.formats.variables import is_category, levels
 from periolens.regression.counts.families import FAMILIES, Family
 from periolens.regression.counts.sample import likely_counts
 from periolens.regression.terms import write_formula
+from periolens.stats.patients import repeating_patients
+from periolens_dashboard import state
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.table_source import Source
 
@@ -31,7 +33,9 @@ def ask_settings(source: Source, advised: Family) -> dict[str, Any] | None:
     data = source.table
     outcome = st.selectbox("Count", likely_counts(data), **source.kept("count"))
     others = [name for name in data.columns if name != outcome]
-    only = others if len(others) == 1 else None
+    patient = state.remembered("counts:patient", source.key, lambda: repeating_patients(data))
+    likely = [name for name in others if name != patient]
+    only = likely if len(likely) == 1 else None
     predictors = st.multiselect(
         "Compare by, and adjust for", others, only, wrap=True, **source.kept(f"by:{outcome}")
     )
@@ -46,7 +50,7 @@ def ask_settings(source: Source, advised: Family) -> dict[str, Any] | None:
     }
     with st.expander("Study design"):
         time = source.ask_column("Time or teeth at risk", none="The same for all")
-        cluster = source.ask_column("Clusters, such as schools", none="None")
+        cluster = source.ask_column("Clusters, such as schools", patient, none="None")
         weights = source.ask_column("Survey weights", none="None")
         frequencies = source.ask_column("People in each row", none="One")
     if outcome is None or not predictors:
@@ -64,5 +68,5 @@ def ask_settings(source: Source, advised: Family) -> dict[str, Any] | None:
             lambda name: f"{name}: {FAMILIES[name].title}",
         )
         robust = st.checkbox("Robust standard errors", value=True)
-    design = {"cluster": cluster, "weights": weights, "frequencies": frequencies}
+    design = {"cluster": cluster or "", "weights": weights, "frequencies": frequencies}
     return {"formula": formula, "model": model, "robust": robust} | design

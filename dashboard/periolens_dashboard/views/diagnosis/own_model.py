@@ -92,6 +92,8 @@ def _results(found: Sweep) -> None:
     )
     review = by_count[n_classes]
     model = _named(review.model, f"{key}:{n_classes}")
+    if n_classes > 1:
+        st.caption(plain(model.about_target))
     with st.container(horizontal=True):
         st.button(
             "Diagnose with this model",

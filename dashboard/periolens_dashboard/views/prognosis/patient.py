@@ -20,6 +20,7 @@ from periolens.trees.wording import horizon_text, of_100, risk_text
 from periolens_dashboard import state
 from periolens_dashboard.chart.widget import Badge, show_chart
 from periolens_dashboard.ui import cards
+from periolens_dashboard.ui.messages import input_errors_shown
 from periolens_dashboard.ui.plots import show_figure
 from periolens_dashboard.views.prognosis.verdict import show_verdict
 
@@ -69,17 +70,23 @@ def _visits_until_now(exam: Exams) -> Sequence[Visit]:
 def _offer_estimate(exam: Exams, tree: Tree, is_saved: bool) -> bool:
     if not prognose(exam, tree, estimate_bone_loss=True).estimated.any():
         return False
-    estimate = st.toggle(
+    key, visit = f"estimate_bone_loss:{state.open_chart().editor.token}", state.open_visit()
+    is_signed = bool(visit and visit.is_signed)
+    # Another tab may have changed it. For a signed visit it is only a way of looking.
+    if key not in st.session_state or not is_signed:
+        st.session_state[key] = is_saved
+
+    def save() -> None:
+        with input_errors_shown():
+            state.save_additions({"estimate_bone_loss": st.session_state[key]})
+
+    return st.toggle(
         "Estimate missing bone loss from attachment loss",
-        is_saved,
-        key=f"estimate_bone_loss:{state.open_chart().editor.token}",
+        key=key,
+        on_change=None if is_signed else save,
         help="Attachment loss over an average root length, for teeth without a radiographic "
         "value. Results that rest on it are marked ≈, and stay off the patient's page.",
     )
-    visit = state.open_visit()
-    if estimate != is_saved and not (visit and visit.is_signed):
-        state.save_additions({"estimate_bone_loss": estimate})
-    return estimate
 
 
 def _show_headline(found: Prognosis, baseline: Exams, later: Exams | None) -> None:

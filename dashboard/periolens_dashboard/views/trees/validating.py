@@ -7,9 +7,9 @@ from periolens.formats.options import CHOICES, QuestionError
 from periolens.formats.write import table_bytes
 from periolens.prognosis.published import PUBLISHED
 from periolens.prognosis.validation import validate_on_table
-from periolens.trees import tables
 from periolens.trees.follow_up import Columns
 from periolens.trees.storage import tree_from_json
+from periolens.trees.tables import validation_tables
 from periolens.trees.validation import Validation
 from periolens.trees.wording import risk_text
 from periolens_dashboard.ui.downloads import download
@@ -57,16 +57,17 @@ def _show(result: Validation) -> None:
     )
     for notice in result.notices:
         st.warning(plain(notice))
+    in_words = validation_tables(result)
     measures, plot = st.columns(2)
     with measures:
-        text_table(tables.overall_in_words(result))
+        text_table(in_words["Overall"])
         st.caption(
             "Intervals allow for teeth sharing a mouth. A tree tested on the patients that it "
             "was made from looks better than it is."
         )
     with plot:
         show_figure(calibration_figure({"Groups": result.calibration}), "validation-calibration")
-    text_table(tables.checked_leaves_in_words(result.tree))
+    text_table(in_words["Leaves"])
     download(
         "Download the groups",
         lambda: table_bytes(result.leaves, ".csv"),
