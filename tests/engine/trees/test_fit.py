@@ -152,6 +152,7 @@ def test_any_tiny_table_gives_a_sound_tree(rows):
     assert saved.predict(teeth).tolist() == result.predict(teeth).tolist()
 
 
+@pytest.mark.filterwarnings("ignore:The fit is degenerate")
 def test_a_sensitivity_from_few_lost_teeth_has_their_interval(teeth):
     teeth.loc[teeth.lost.cumsum() > 12, "lost"] = 0
     cv = fit(teeth, folds=2).cv
