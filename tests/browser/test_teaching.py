@@ -228,12 +228,20 @@ def test_a_set_from_the_link_to_the_summary_across_a_restart(school, page):
     page.get_by_role("button", name="Next").click()
     see(page, "Case 2 of 2")
     pick(page, "Which profile class", wrong)
-    see(page, "Changed")
+    see(page, "A reload loses your change")
     page.keyboard.press("Escape")
     assert json.loads(saved(page, "Save my key"))["key"] == [[1, 0, [*second.key, *right.key]]]
     open_tab(page, "Results", "1 student, 100% of answers right")
-    upload(page, key=TeachingFile(case_set, key={(1, 0): second.key}).to_json().encode())
+    another = simulated_set(replace(case_set.recipe, n_cases=1))
+    keys = {
+        "key": TeachingFile(case_set, key={(1, 0): second.key}),
+        "old": TeachingFile(case_set, key={(1, 0): right.key}),
+        "another": TeachingFile(another, key={(0, 0): ("A", "B")}),
+    }
+    upload(page, **{name: key.to_json().encode() for name, key in keys.items()})
     see(page, "1 student, 50% of answers right")
+    see(page, "old.json is a second key")
+    see(page, f"Set {another.code}: 1 case")
     expect(page.get_by_test_id("stMultiSelect")).not_to_contain_text(wrong)
     page.get_by_role("button", name="Present case 2").click()
     click(page, "Answer")

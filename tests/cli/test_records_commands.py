@@ -116,6 +116,7 @@ def test_backup_and_restore(cli, clinic, tmp_path):
     before = exported(cli)
     assert cli("backup", backup).status == 0
     assert "overwrites nothing" in cli("backup", backup).err
+    assert "there is no folder" in cli("backup", f"{tmp_path}/unplugged/").err
 
     running = open_records()
     add_patient(running, "later")

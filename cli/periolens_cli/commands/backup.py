@@ -1,4 +1,5 @@
 import datetime as dt
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -10,15 +11,17 @@ from periolens_cli.records import log_copying
 
 def run(
     file: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder for a dated one.")
+        str | None, typer.Argument(help="A new file, or a folder for a dated one.")
     ] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The same as FILE.")] = None,
+    output: Annotated[str | None, typer.Option("--output", "-o", help="The same as FILE.")] = None,
 ) -> None:
     """Copy all patient records to one file. The dashboard may be running."""
     from periolens.records.backups import back_up
 
-    target = output or file or Path()
-    if target.is_dir():
+    typed = output or file or "."
+    target = Path(typed)
+    # A folder that is not there, as on a drive left unplugged, must not become the file's name.
+    if target.is_dir() or typed.endswith(("/", os.sep)):
         target /= f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
     count = back_up(target)
     notice(f"Patients backed up to {target}: {count:,}. The file is not encrypted.")

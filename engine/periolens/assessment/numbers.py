@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from periolens.assessment.visit import Additions, visit_label
-from periolens.assessment.wording import per_cent
+from periolens.assessment.wording import bleeding_per_cent, per_cent
 from periolens.clinical.dentition import count_teeth, counted_teeth, unexamined_teeth
 from periolens.clinical.inflamed_area import DEEPEST_MEAN_MM, inflamed_area
 from periolens.clinical.measures import bleeding_share, plaque_share, sites_at_least
@@ -145,10 +145,9 @@ def _axes(exam: Exams, risk: Risk, source: str) -> dict[str, str]:
 def _measure_text(label: str, value: float) -> str:
     if np.isnan(value):
         return NOT_RECORDED
-    # Rounded onto a threshold, it would contradict the diagnosis or the risk beside it.
-    if label == BLEEDING and any(0 < abs(value - cut) <= 0.005 for cut in (0.1, 0.25, 0.3)):
-        return f"{value:.1%}"
-    if label in (BLEEDING, PLAQUE):
+    if label == BLEEDING:
+        return bleeding_per_cent(value)
+    if label == PLAQUE:
         return per_cent(value)
     return f"{value:,.0f}{' mm²' * (label == INFLAMED_AREA)}"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from periolens.assessment.visit import Additions
-from periolens.assessment.wording import listed, mm, per_cent, teeth_named
+from periolens.assessment.wording import beside, bleeding_per_cent, listed, mm, teeth_named
 from periolens.clinical.dentition import (
     counted_teeth,
     natural_teeth,
@@ -120,7 +120,9 @@ def _case_reason(exam: Exams, stages: Staging, numbering: Numbering) -> str:
     bleeding = bleeding_share(exam)[0]
     pockets = teeth[..., None] & (exam.pd_mm >= 4)
     found = [
-        "bleeding not recorded" if np.isnan(bleeding) else f"{per_cent(bleeding)} of sites bleed",
+        f"{bleeding_per_cent(bleeding)} of sites bleed"
+        if bleeding >= 0
+        else "bleeding not recorded",
         f"{'reduced' if has_reduced_periodontium(exam)[0] else 'intact'} periodontium",
     ]
     if n_false := (pockets & ~(exam.cal_mm >= 1)).sum():
@@ -223,7 +225,8 @@ def _rate(grades: Grading, numbering: Numbering) -> str:
     most = worst(grades.loss_pct)[0]
     source = "radiographic" if grades.is_radiographic[0] else "estimated"
     at = teeth_named(grades.loss_pct[0] == most, numbering)
-    return f"{most:.0f}% {source} bone loss at {at}, {grades.ratio[0]:.2f} per year of age"
+    ratio = beside(grades.ratio[0], (0.25, 1), 2)
+    return f"{most:.0f}% {source} bone loss at {at}, {ratio} per year of age"
 
 
 def _question(exam: Exams, few_pairs: bool, numbering: Numbering) -> str:

@@ -1,7 +1,7 @@
 """Teeth, sites and numbers as a clinician writes them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
@@ -57,6 +57,19 @@ def per_cent(share: float) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def beside(value: float, thresholds: Collection[float], decimals: int) -> str:
+    """More decimals where rounding onto a threshold would contradict the verdict beside it."""
+    exact = float(f"{value:.9f}")
+    while exact not in thresholds and float(f"{value:.{decimals}f}") in thresholds:
+        decimals += 1
+    return f"{value:.{decimals}f}"
+
+
+def bleeding_per_cent(share: float) -> str:
+    """The diagnosis turns on 10% and 30%, and the risk assessment on 10% and 25%."""
+    return f"{beside(100 * share, (10, 25, 30), 0)}%" if 0.01 < share < 0.99 else per_cent(share)
 
 
 def chance(probability: float) -> str:

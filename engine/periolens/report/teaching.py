@@ -31,8 +31,7 @@ def cases_pdf(case_set: CaseSet, numbering: Numbering = "universal", paper: str 
         }
         for case in case_set.cases
     ]
-    legend = f"{KEY} The totals leave out third molars and implants."
-    return _compiled(case_set, numbering, paper, cases=cases, legend=legend)
+    return _compiled(case_set, numbering, paper, cases=cases, legend=KEY)
 
 
 def key_pdf(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from periolens.assessment.headline import INDEX_WORDS
-from periolens.assessment.wording import listed, per_cent, risk_factors, teeth_named
+from periolens.assessment.wording import bleeding_per_cent, listed, risk_factors, teeth_named
 from periolens.clinical.dentition import (
     counted_teeth,
     lost_to_periodontitis,
@@ -74,7 +74,7 @@ def _for_staging(exam: Exams, numbering: Numbering) -> list[str]:
     bleeding = bleeding_share(exam)[0]
     defects = counted_teeth(exam) & (exam.vertical_defect_mm >= 3)
     return [
-        f"Sites that bleed: {per_cent(bleeding) if bleeding >= 0 else 'not recorded'}",
+        f"Sites that bleed: {bleeding_per_cent(bleeding) if bleeding >= 0 else 'not recorded'}",
         f"Lost to periodontitis: {_teeth(lost, numbering)}",
         f"Vertical defects of 3 mm or more: {_teeth(defects, numbering)}",
     ]

@@ -35,6 +35,9 @@ class Results:
     sitting: str
     responses: tuple[Response, ...]
 
+    def file_name(self, case_set: CaseSet) -> str:
+        return f"results-{case_set.code}-{self.sitting[:6]}.json"
+
 
 @dataclass(frozen=True, eq=False)
 class TeachingFile:

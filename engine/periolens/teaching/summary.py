@@ -1,6 +1,6 @@
 """What a class's results say. Answers are marked here, so a changed key applies to all of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -14,9 +14,10 @@ from periolens.teaching.sets import CaseSet, KeyChanges
 
 @dataclass(frozen=True)
 class Marked:
-    """One student's marks, a list for each case answered."""
+    """One student's marks, a list for each case answered. `file` tells namesakes apart."""
 
     student: str
+    file: str
     by_case: list[list[Mark]]
 
     @property
@@ -25,12 +26,19 @@ class Marked:
 
 
 def marked(case_set: CaseSet, changes: KeyChanges, results: Iterable[Results]) -> list[Marked]:
-    """A sitting that was handed in twice counts once, as far as it got."""
+    """A sitting that was handed in twice counts once, as far as it got, under every name given."""
     keyed = case_set.keyed(changes)
-    longest = {each.sitting: each for each in sorted(results, key=lambda r: len(r.responses))}
+    longest, names = {}, defaultdict[str, set[str]](set)
+    for each in sorted(results, key=lambda each: len(each.responses)):
+        longest[each.sitting] = each
+        names[each.sitting].add(each.student)
     return [
-        Marked(each.student or "Unnamed", list(map(marks_of, keyed, each.responses)))
-        for each in longest.values()
+        Marked(
+            " / ".join(sorted(names[sitting] - {""})) or "Unnamed",
+            each.file_name(case_set),
+            list(map(marks_of, keyed, each.responses)),
+        )
+        for sitting, each in longest.items()
     ]
 
 
@@ -53,6 +61,7 @@ def student_scores(students: list[Marked]) -> pd.DataFrame:
             "answers": len(student.marks),
             "right": sum(mark.is_right for mark in student.marks),
             "certain_but_wrong": _certain_but_wrong(student.marks),
+            "file": student.file,
         }
         for student in students
     ]

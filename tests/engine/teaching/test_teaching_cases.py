@@ -114,6 +114,28 @@ def test_staging_feedback_points_at_the_deciding_tooth_and_states_the_rule_that_
     assert "under 15% bone loss" in why.remark
 
 
+@pytest.mark.parametrize(("n_sites", "said"), [(16, "9.5%"), (17, "10.1%"), (20, "12%"), (0, "0%")])
+def test_bleeding_is_never_rounded_onto_the_line_between_health_and_gingivitis(n_sites, said):
+    case = case_of("stage", mouth(info=PERSON, bop=first_sites(n_sites, 1), bone_loss_pct=0))
+    assert f"Sites that bleed: {said}" in case.facts()
+    assert f" {said} of sites bleed" in case.feedback(0, "I").text
+
+
+@pytest.mark.parametrize(("age", "grade", "said"), [(57, "A", "0.246"), (56, "B", "0.25")])
+def test_the_rate_is_never_rounded_onto_the_line_between_grades(age, grade, said):
+    case = case_of("stage", mouth(info=PERSON | {"age": age}, cal_mm=2, bop=0, bone_loss_pct=14))
+    assert keys(case)[1] == (grade,)
+    assert f" {said} per year" in case.feedback(1, grade).text
+
+
+def test_the_rule_told_does_not_fit_the_answer_that_was_marked_wrong():
+    findings = {"cal_mm": {"all": 3, "6b": 5}, "pd_mm": {"3mb": 6}, "bone_loss_pct": 10}
+    case = case_of("stage", mouth(info=PERSON | {"smoking": "former"}, bop=0, **findings))
+    assert keys(case) == [("II",), ("A",)]
+    assert "5 mm of interproximal loss" in case.feedback(0, "III").remark
+    assert "6 mm on two non-adjacent teeth" in case.feedback(0, "III").remark
+
+
 def test_staging_feedback_marks_the_teeth_that_it_names_and_no_others():
     exam = mouth(info=PERSON, cal_mm={"all": 1, 14: 2}, bop=0, bone_loss_pct={"all": 5, 3: 12})
     why = case_of("stage", exam).feedback(0, "II")

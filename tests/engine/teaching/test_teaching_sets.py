@@ -154,6 +154,16 @@ def test_the_summary_finds_the_hardest_case_and_follows_a_changed_key():
     assert student_scores(marked(made, key, handed_in)).right.tolist() == [2, 2, 0, 1]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_no_name_is_lost_to_a_second_copy_and_namesakes_can_be_told_apart(order):
+    made, one = simulated_set(RECIPE), (Response(("A",), 0),)
+    copies = [("Ann", "a", 1), ("", "a", 2), ("Ann", "b", 1), ("Bo", "c", 2), ("Cy", "c", 2)]
+    handed_in = [Results(name, sitting, one * n) for name, sitting, n in copies[::order]]
+    table = student_scores(marked(made, {}, handed_in)).sort_values("file")
+    assert table[["student", "cases"]].values.tolist() == [["Ann", 2], ["Ann", 1], ["Bo / Cy", 2]]
+    assert table.file.tolist() == [f"results-{made.code}-{sitting}.json" for sitting in "abc"]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -233,6 +243,7 @@ def test_the_printed_set_has_a_page_a_case_and_the_key_is_apart(task, sent):
     handout = json.loads(sent())
     assert [case["origin"] for case in handout["cases"]] == ["Simulated patient"] * 2
     assert "key" not in handout
+    assert "third molars" not in handout["legend"]  # They count towards a class.
 
     question = made.cases[1].questions[0]
     other = next(each for each in question.options if each not in question.key)

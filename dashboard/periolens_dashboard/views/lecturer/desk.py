@@ -8,7 +8,7 @@ import streamlit as st
 from periolens.plurals import counted
 from periolens.teaching.files import Results, TeachingFile
 from periolens.teaching.questions import Question
-from periolens.teaching.sets import CaseSet
+from periolens.teaching.sets import CaseSet, KeyChanges
 from periolens.teaching.summary import Marked, marked
 
 MAKING, KEY, RESULTS = "Make a set", "Cases and key", "Results"
@@ -22,6 +22,7 @@ class Folder:
     changes: dict[tuple[int, int], tuple[str, ...]] = field(default_factory=dict)
     results: list[Results] = field(default_factory=list)
     at: int = 0
+    dropped_key: KeyChanges = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -36,6 +37,11 @@ class Folder:
     @property
     def students(self) -> list[Marked]:
         return marked(self.case_set, self.changes, self.results)
+
+    def take_key(self, key: KeyChanges) -> None:
+        """It replaces the key dropped before, and joins the changes made on the page."""
+        made_here = self.changes.items() - self.dropped_key.items()
+        self.changes, self.dropped_key = dict(made_here) | dict(key), key
 
     def turn(self, by: int) -> None:
         self.at = (self.at + by) % len(self.case_set.cases)
@@ -52,7 +58,8 @@ class Desk:
 
     def file(self, read: TeachingFile) -> Folder:
         folder = self.folders.setdefault(read.case_set.code, Folder(read.case_set))
-        folder.changes.update(read.key or {})
+        if read.key is not None:
+            folder.take_key(read.key)
         if read.results is not None:
             folder.results.append(read.results)
         return folder

@@ -66,4 +66,7 @@ def _edit(folder: Folder, position: int) -> None:
         placeholder="Empty: the key of Periolens holds",
     )
     if shown != own.key:
-        st.markdown(f":orange-badge[Changed] Periolens gives {own.key_text(state.numbering())}.")
+        st.markdown(
+            f":orange-badge[Changed] Periolens gives {own.key_text(state.numbering())}. "
+            "A reload loses your change: only **Save my key** keeps it."
+        )

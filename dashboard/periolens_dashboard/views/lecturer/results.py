@@ -11,6 +11,7 @@ from periolens.formats.write import table_bytes
 from periolens.plurals import counted
 from periolens.teaching.files import LARGEST_FILE_MB, Reader
 from periolens.teaching.practice import confusions
+from periolens.teaching.sets import KeyChanges
 from periolens.teaching.summary import hardest_cases, student_scores
 from periolens_dashboard import state
 from periolens_dashboard.learning.cases import show_confusions
@@ -38,10 +39,10 @@ def show(desk: Desk) -> None:
     )
     for problem in st.session_state.get(_PROBLEMS, ()):
         st.error(plain(problem))
-    with_results = [folder for folder in desk.folders.values() if folder.results]
-    if len(with_results) > 1 or (with_results and desk.open not in with_results):
-        st.markdown("There are results for these sets:")
-        for folder in with_results:
+    with_work = [folder for folder in desk.folders.values() if folder.results or folder.changes]
+    if any(folder is not desk.open for folder in with_work):
+        st.markdown("These sets have results or a changed key:")
+        for folder in with_work:
             label = f"{folder.title}, {counted(len(folder.students), 'student')}"
             st.button(label, on_click=setattr, args=(desk, "open", folder), type="tertiary")
     if desk.open is not None and desk.open.results:
@@ -53,11 +54,21 @@ def show(desk: Desk) -> None:
 def _take(desk: Desk, key: str) -> None:
     files, reader, sets = st.session_state[key], Reader(), Counter[str]()
     problems = [f"Drop at most {MOST_FILES:,} files at a time."] * (len(files) > MOST_FILES)
+    keys: dict[str, KeyChanges] = {}
     for file in [] if problems else files:
         try:
-            sets[desk.file(reader.read(file.getvalue(), file.name)).case_set.code] += 1
+            read = reader.read(file.getvalue(), file.name)
         except InputError as error:
             problems.append(str(error))
+            continue
+        code = read.case_set.code
+        if read.key is not None and keys.setdefault(code, read.key) != read.key:
+            problems.append(
+                f"{file.name} is a second key to its set. To mark by it, drop it alone."
+            )
+        else:
+            desk.file(read)
+            sets[code] += 1
     if sets and not (desk.open and desk.open.results):
         desk.open = desk.folders[sets.most_common(1)[0][0]]
     st.session_state.update({_PROBLEMS: problems, _DROPS: st.session_state.get(_DROPS, 0) + 1})

@@ -92,7 +92,8 @@ def _hand_in(sitting: Sitting) -> None:
                 st.session_state[_STUDENT] = name.strip()
     if (student := st.session_state.get(_STUDENT)) is not None:
         st.markdown("Give this file to your lecturer. Your answers go when you close this tab.")
-        file = TeachingFile(sitting.case_set, results=sitting.results(student))
-        file_name = f"results-{sitting.case_set.code}-{sitting.name[:6]}.json"
+        results = sitting.results(student)
+        file = TeachingFile(sitting.case_set, results=results)
+        file_name = results.file_name(sitting.case_set)
         download("Download my results", file.to_json, file_name, key="practice:results")
     st.button("Leave the set and clear my answers", on_click=_leave, type="tertiary")

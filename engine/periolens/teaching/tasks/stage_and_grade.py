@@ -21,11 +21,14 @@ _RULES = {
     "health": "Health is no periodontitis, with under 10% of sites bleeding.",
     "gingivitis": "Gingivitis is no periodontitis, with 10% of sites or more bleeding.",
     "I": "Stage I is 1-2 mm of interproximal loss at worst, and under 15% bone loss.",
-    "II": "Stage II is 3-4 mm of loss or 15-33% bone loss, with no tooth lost to periodontitis.",
-    "III": "Stage III takes 5 mm of loss, over 33% bone loss, 1-4 teeth lost to periodontitis, "
-    "pockets of 6 mm, a vertical defect of 3 mm or furcation grade 2.",
-    "IV": "Stage IV takes five teeth lost to periodontitis, or complex rehabilitation.",
-    "A": "Grade A is bone loss under 0.25% per year of age, with no smoking or diabetes.",
+    "II": "Stage II is 3-4 mm of interproximal loss or 15-33% bone loss at worst, with no tooth "
+    "lost to periodontitis and no finding of stage III.",
+    "III": "Stage III takes 5 mm of interproximal loss, over 33% bone loss, 1-4 teeth lost to "
+    "periodontitis, a vertical defect of 3 mm or furcation grade 2. Pockets of 6 mm on two "
+    "non-adjacent teeth, other than behind a second molar, raise stage II to III.",
+    "IV": "Stage IV takes five teeth lost to periodontitis, or a stage III mouth that needs "
+    "complex rehabilitation.",
+    "A": "Grade A is bone loss under 0.25% per year of age, with no current smoking or diabetes.",
     "B": "Grade B is bone loss of 0.25-1% per year of age, smoking under 10 cigarettes a day, or "
     "diabetes with HbA1c under 7%.",
     "C": "Grade C takes bone loss over 1% per year of age, 10 or more cigarettes a day, or "
