@@ -102,7 +102,8 @@ def find_patients(records: Records, text: str = "", *, limit: int = 12) -> list[
 
     Names, chart numbers and birth dates are searched, ignoring case and accents.
     """
-    words = sorted(_words(text), key=len, reverse=True)[:MAX_SEARCH_WORDS]
+    typed = _words(text) - {"·"}  # A pasted title has it between the name and the number.
+    words = sorted(typed, key=len, reverse=True)[:MAX_SEARCH_WORDS]
     query = _matching(words) if words else _PATIENTS.order_by(patients.c.opened_at.desc())
     found: dict[Patient, None] = {}
     # Rows come in the order of an index, so no more of them are read than are shown.

@@ -84,6 +84,7 @@ def test_search_finds(records, patient):
     patients.add_patient(records, "8", "Ann Other")
     for text in ("zoe", "MULL", "o'n zo", "Müller, Zoë", "007", "7", "1970-05"):
         assert patients.find_patients(records, text) == [patient], text
+    assert patients.find_patients(records, patient.title) == [patient]
 
 
 def test_search_misses_and_recent_patients(records, patient):
