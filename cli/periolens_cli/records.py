@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 def open_as_user() -> "Records":
     """What is done to them is logged under the system's name for the user."""
-    from periolens.records.access import used_by
+    from periolens.records.access import AT_COMMAND_LINE, used_by
     from periolens.records.database import open_records
 
     try:
         name = getpass.getuser()
     except (KeyError, OSError):  # A container's user may have no name.
         name = "unnamed"
-    return used_by(open_records(), f"{name} (command line)")
+    return used_by(open_records(), name + AT_COMMAND_LINE)
 
 
 def log_copying(action: str) -> None:

@@ -37,6 +37,11 @@ def test_records_do_not_leave_this_machine_without_a_login(cli, served, options)
     assert all(word in outcome.err for word in ("patient records", "--login", "--classroom"))
 
 
+def test_a_name_may_be_typed_as_a_link(cli, served):
+    cli("serve", "--classroom", "--name", "https://Perio.school.example:8443/")
+    assert served[0].answers_to("perio.school.example")
+
+
 def test_what_may_start(cli, served, login):
     for options in (
         ["--host", "127.0.0.2"],

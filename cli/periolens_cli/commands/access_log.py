@@ -7,7 +7,7 @@ import typer
 
 def run(
     patient: Annotated[str, typer.Option(help="One chart number.")] = "",
-    user: Annotated[str, typer.Option(help="One user's e-mail address.")] = "",
+    user: Annotated[str, typer.Option(help="One user's e-mail address, or account name.")] = "",
     since: Annotated[
         dt.datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The first day, in UTC.")
     ] = None,

@@ -1,5 +1,6 @@
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -37,7 +38,8 @@ def run(
     from periolens_dashboard.process import prepare_process
 
     prepare_process()
-    audience = Audience(host, tuple(name or ()), classroom, LoginFile(login) if login else None)
+    names = tuple(urlsplit(each).hostname or each for each in name or ())  # It may be a whole link.
+    audience = Audience(host, names, classroom, LoginFile(login) if login else None)
     from periolens_dashboard.server import serve
 
     serve(audience, port=port, open_browser=browser, reconnect_s=reconnect)

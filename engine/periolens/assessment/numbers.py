@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from periolens.assessment.visit import Additions, visit_label
-from periolens.assessment.wording import bleeding_per_cent, per_cent
+from periolens.assessment.wording import beside, bleeding_per_cent, per_cent
 from periolens.clinical.dentition import count_teeth, counted_teeth, unexamined_teeth
 from periolens.clinical.inflamed_area import DEEPEST_MEAN_MM, inflamed_area
 from periolens.clinical.measures import bleeding_share, plaque_share, sites_at_least
@@ -136,7 +136,7 @@ def _axes(exam: Exams, risk: Risk, source: str) -> dict[str, str]:
         BLEEDING: _measure_text(BLEEDING, bleeding),
         POCKETS[5]: _measure_text(POCKETS[5], pockets),
         "Teeth lost": f"{'at least ' * bool(unexamined_teeth(exam).any())}{lost} of 28",
-        "Bone loss / age": NOT_RECORDED if np.isnan(bone) else f"{bone:.2f}{source}",
+        "Bone loss / age": NOT_RECORDED if np.isnan(bone) else beside(bone, (0.5, 1), 2) + source,
         "Systemic factor": NOT_RECORDED if np.isnan(systemic) else "yes" if systemic else "no",
         "Smoking": f"{daily:g} a day" if daily > 0 else smoking,
     }

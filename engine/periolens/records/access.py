@@ -10,6 +10,7 @@ from periolens.records.database import Records, now, transaction
 from periolens.records.schema import accesses
 
 ALL_PATIENTS = "all patients"
+AT_COMMAND_LINE = " (command line)"
 
 
 def used_by(records: Records, user: str) -> Records:
@@ -41,8 +42,8 @@ def read_log(
     query = sa.select(column.time_utc, column.user, column.action, column.patient, column.detail)
     if patient:
         query = query.where((column.patient == patient) | (column.detail == ALL_PATIENTS))
-    if user:
-        query = query.where(sa.func.lower(column.user) == user.lower())
+    if name := user.lower():
+        query = query.where(sa.func.lower(column.user).in_([name, name + AT_COMMAND_LINE]))
     if since:
         query = query.where(column.time_utc >= since)
     with transaction(records) as connection:

@@ -93,6 +93,7 @@ def test_the_log_says_who_did_what_and_outlives_the_patient(records, cli):
     log = pd.read_csv(io.StringIO(cli("access-log", "--patient", "007").out))
     assert list(log.action) == ["reopened signed visit", "exported", "exported", "deleted patient"]
     assert log.user[2].endswith("(command line)")
+    assert list(read_log(records, user=log.user[2].split(" (")[0]).action) == ["exported"]
     assert len(read_log(records, user="Ann@clinic.example")) == 3
     assert cli("access-log", "--since", "2999-01-01").out.count("\n") == 1
 
