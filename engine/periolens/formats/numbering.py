@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from periolens.exam.teeth import tooth_name
 from periolens.formats.cells import CellError
 from periolens.formats.options import CHOICES, Options, QuestionError
-from periolens.formats.values import trimmed, word
+from periolens.formats.values import measurement, trimmed, word
 
 _INDEX = {
     system: {tooth_name(index, system).lower(): index for index in range(32)}
@@ -15,7 +15,9 @@ _INDEX = {
 
 
 def _plain(text: str) -> str:
-    """`#03` is 3, and FDI's `1.6` is 16."""
+    """`#03` is 3, and FDI's `1.6` is 16, as is NumPy's `1.6e+01`."""
+    if "e+" in text.lower() and (value := measurement(text)) is not None:
+        text = f"{value:g}"
     text = re.sub(r"^(tooth|t|#)?\s*0*|\s", "", word(text))
     return re.sub(r"^([1-4])[.,]([1-8])$", r"\1\2", text)
 

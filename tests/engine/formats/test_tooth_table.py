@@ -41,6 +41,7 @@ def test_a_blank_is_not_zero_and_findings_make_a_tooth_present():
         (["14", "46"], None, [4, 29]),
         (["1.4", "4.6"], None, [4, 29]),
         (["#03", "14.0"], None, [2, 13]),
+        (["3.000000e+00", "1.4E+01"], None, [2, 13]),
         (["UR4", "lr6"], None, [4, 29]),
         (["14", "31"], "universal", [13, 30]),
         (["14", "31"], "FDI", [4, 23]),
