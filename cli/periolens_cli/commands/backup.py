@@ -1,4 +1,3 @@
-import datetime as dt
 import os
 from pathlib import Path
 from typing import Annotated
@@ -16,13 +15,13 @@ def run(
     output: Annotated[str | None, typer.Option("--output", "-o", help="The same as FILE.")] = None,
 ) -> None:
     """Copy all patient records to one file. The dashboard may be running."""
-    from periolens.records.backups import back_up
+    from periolens.records.backups import back_up, dated_name
 
     typed = output or file or "."
     target = Path(typed)
     # A folder that is not there, as on a drive left unplugged, must not become the file's name.
     if target.is_dir() or typed.endswith(("/", os.sep)):
-        target /= f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
+        target /= dated_name()
     count = back_up(target)
     notice(f"Patients backed up to {target}: {count:,}. The file is not encrypted.")
     if not count:

@@ -59,8 +59,7 @@ def risk_assessment(
     possible_pockets = np.nan_to_num(pockets) + 6 * count_teeth(unprobed)
     n_lost = count_teeth(lost_teeth(exams))
     n_possibly_lost = n_lost + count_teeth(unexamined_teeth(exams))
-    loss_pct, is_radiographic = bone_loss_pct(exams, counted_teeth(exams) & (POSITION >= 4))
-    ratio = loss_per_year(exams, loss_pct)
+    ratio, is_radiographic = _bone_loss_over_age(exams)
     systemic = np.ones(len(exams)) if systemic_factor else exams.number("diabetes")
     axes = {
         "bleeding": _axis(bleeding, _level(bleeding >= 0.1, bleeding > 0.25)),
@@ -81,11 +80,17 @@ def with_earlier_films(exams: Exams, films: np.ndarray) -> tuple[Exams, np.ndarr
     """
     is_earlier = np.asarray((np.isnan(exams.bone_loss_pct) & ~np.isnan(films)).any(axis=1))
     some = exams[is_earlier]
-    own, filmed = map(risk_assessment, (some, replace(some, bone_loss_pct=films[is_earlier])))
-    is_no_worse = own.axes["bone loss"].value >= filmed.axes["bone loss"].value
-    is_earlier[is_earlier.copy()] = filmed.bone_loss_is_radiographic & ~is_no_worse
+    own, _ = _bone_loss_over_age(some)
+    filmed, is_radiographic = _bone_loss_over_age(replace(some, bone_loss_pct=films[is_earlier]))
+    is_earlier[is_earlier.copy()] = is_radiographic & ~(own >= filmed)
     loss_pct = np.where(is_earlier[:, None], films, exams.bone_loss_pct)
     return replace(exams, bone_loss_pct=loss_pct), is_earlier
+
+
+def _bone_loss_over_age(exams: Exams) -> tuple[np.ndarray, np.ndarray]:
+    """At the worst back tooth, and whether that loss is radiographic."""
+    loss_pct, is_radiographic = bone_loss_pct(exams, counted_teeth(exams) & (POSITION >= 4))
+    return loss_per_year(exams, loss_pct), is_radiographic
 
 
 def _level(moderate: np.ndarray, high: np.ndarray) -> np.ndarray:

@@ -7,12 +7,11 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats.columns import cell_place, squashed
-from periolens.formats.variables import is_category, refuse_rows
+from periolens.formats.patients import repeating_patients
+from periolens.formats.variables import is_category
 from periolens.latent.labels import as_label, as_labels, distinct_levels, find_level
 from periolens.latent.model import Item, Predictor
 from periolens.latent.posterior import MISSING
-from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
-from periolens.stats.patients import repeating_patients
 
 MAX_LEVELS = 50
 _MOST_NUMBERED_LEVELS = 6
@@ -77,12 +76,6 @@ def refuse_slips(table: pd.DataFrame) -> None:
                 f"{cell_place(column, rows[0])}: {labels[position[rows[0]]]!r} is the only cell "
                 "of this column that is not a number. Correct it, or leave it blank."
             )
-
-
-def refuse_codes(table: pd.DataFrame) -> None:
-    """A 9 or 99 for not recorded would be a level, or a predictor's highest value."""
-    for _, column in table.select_dtypes("number").items():
-        refuse_rows(column, are_codes(column.to_numpy(float, na_value=np.nan)), LOOKS_LIKE_CODE)
 
 
 def likely_items(table: pd.DataFrame) -> list[str]:

@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
+from periolens.formats.codes import refuse_codes
 from periolens.formats.columns import cell_place, find_column
+from periolens.formats.patients import independence_notices
 from periolens.latent.coding import (
     code_predictors,
     learn_items,
     learn_predictors,
-    refuse_codes,
     refuse_non_items,
     refuse_slips,
 )
 from periolens.latent.labels import as_label
 from periolens.latent.model import Item, Predictor, level_mask
 from periolens.latent.posterior import MISSING
-from periolens.stats.patients import independence_notices
 
 MAX_CELLS = 5_000
 
@@ -73,7 +73,8 @@ class Sample:
         if not items:
             refuse_non_items(table[names])
         refuse_slips(table[names])
-        refuse_codes(table[names + predicting])
+        for _, column in table[names + predicting].select_dtypes("number").items():
+            refuse_codes(column, column.to_numpy(float, na_value=np.nan))
         sample = cls.from_codes(
             *learn_items(table[names]),
             weights=table[weighting[0]] if weighting else None,

@@ -47,7 +47,7 @@ def risk_tables(
 
 
 def _rows(exams: Exams, baseline: Exams, found: Prognosis) -> pd.DataFrame:
-    is_implant, is_root = exams.status == Status.IMPLANT, exams.status == Status.ROOT
+    is_implant, is_root = exams.marked(Status.IMPLANT), exams.marked(Status.ROOT)
     listed = exams.present | is_implant | is_root
     exam, tooth = np.nonzero(listed)
     has_risk = (found.covered & exams.present)[listed]

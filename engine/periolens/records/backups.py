@@ -1,5 +1,6 @@
 """Copies of the whole records, and going back to one. A backup is always an SQLite file."""
 
+import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,6 +22,10 @@ from periolens.records.sqlite import (
 )
 
 _ROWS_AT_ONCE = 500
+
+
+def dated_name() -> str:
+    return f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
 
 
 def back_up(target: Path) -> int:

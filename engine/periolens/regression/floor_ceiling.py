@@ -12,10 +12,10 @@ from scipy.special import expit
 from periolens.errors import InputError
 from periolens.formats import variables
 from periolens.formats.columns import find_column
+from periolens.formats.patients import independence_notices
 from periolens.regression.floor_ceiling_likelihood import Groups, best_of_starts, climb
 from periolens.regression.formulas import Design, ModelFrame, read_formula, refuse_collinear
 from periolens.stats.intervals import Z_95
-from periolens.stats.patients import independence_notices
 
 LIMITS = ("floor", "ceiling")
 

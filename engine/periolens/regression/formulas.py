@@ -10,10 +10,10 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats import variables
+from periolens.formats.codes import refuse_codes
 from periolens.formats.columns import cell_place, find_column
 from periolens.formats.values import word
 from periolens.regression.terms import FUNCTIONS, Factor, Term, parse_formula
-from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
 
 MAX_COEFFICIENTS = 200
 
@@ -153,7 +153,7 @@ def _design(terms: list[Term], rows: pd.DataFrame) -> Design:
     factors = dict.fromkeys(factor for term in terms for factor in term)
     levels = {f: _levels(f, rows[f.column]) for f in factors if _is_category(f, rows[f.column])}
     for name in dict.fromkeys(f.column for f in factors if f not in levels):
-        variables.refuse_rows(rows[name], are_codes(variables.numbers(rows[name])), LOOKS_LIKE_CODE)
+        refuse_codes(rows[name], variables.numbers(rows[name]))
     columns: list[Column] = []
     spanned: set[frozenset[Factor]] = set()
     for term in terms:

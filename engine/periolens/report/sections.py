@@ -25,6 +25,7 @@ _PLAIN_DIAGNOSES = {
         "The gums are inflamed. With good daily cleaning they can recover fully.",
     ),
     "health": ("Your chart points to healthy gums.", "Keep cleaning as you do."),
+    # A space, as an entry with no text is left out.
     "not met": ("Your chart does not point to periodontitis.", " "),
     "unknown": ("This chart alone gives no diagnosis.", "Your dentist will explain what it shows."),
 }

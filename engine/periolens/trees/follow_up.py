@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from periolens.errors import InputError
+from periolens.formats.codes import refuse_codes
 from periolens.formats.columns import find_column
-from periolens.formats.variables import level_name, outcomes, refuse_rows
-from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
+from periolens.formats.variables import level_name, outcomes
 from periolens.trees.predictors import Predictor
 from periolens.trees.sample import Sample
 
@@ -72,7 +72,7 @@ def read_sample(
         measured[columns.follow_up] = time
         blank[columns.follow_up] = np.isnan(time)
     for name, found in measured.items():
-        refuse_rows(data[find_column(data, name)], are_codes(found), LOOKS_LIKE_CODE)
+        refuse_codes(data[find_column(data, name)], found)
     blank |= {name: np.isnan(each) for name, each in values.items()} if lacking is None else lacking
     rows = np.flatnonzero(~np.logical_or.reduce(list(blank.values())))
     counts = {name: int(marked.sum()) for name, marked in blank.items() if marked.any()}

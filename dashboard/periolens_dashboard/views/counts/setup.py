@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from periolens.formats.dmft import read_caries_counts
+from periolens.formats.patients import repeating_patients
 from periolens.formats.variables import is_category, levels
 from periolens.regression.counts.families import FAMILIES, Family
 from periolens.regression.counts.sample import likely_counts
 from periolens.regression.terms import write_formula
-from periolens.stats.patients import repeating_patients
 from periolens_dashboard import state
 from periolens_dashboard.ui.messages import plain
 from periolens_dashboard.ui.table_source import Source

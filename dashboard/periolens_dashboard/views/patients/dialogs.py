@@ -1,13 +1,12 @@
 """Adding, changing, importing, deleting and backing up, each in a dialog."""
 
-import datetime as dt
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import streamlit as st
 
 from periolens.plurals import counted
-from periolens.records.backups import back_up
+from periolens.records.backups import back_up, dated_name
 from periolens.records.entries import Patient, Visit
 from periolens.records.exchange import import_exams
 from periolens.records.patients import EARLIEST_DATE, add_patient, delete_patient, update_patient
@@ -69,7 +68,7 @@ def edit_visit(visit: Visit) -> None:
 def offer_backup() -> None:
     with input_errors_shown(), TemporaryDirectory(dir=data_folder()) as folder:
         # To the second, as Streamlit may take two large files of one name for the same file.
-        file = Path(folder) / f"periolens-{dt.datetime.now():%Y-%m-%d-%H%M%S}.sqlite"
+        file = Path(folder) / dated_name()
         with st.spinner("Copying"):
             n_patients, content = back_up(file), file.read_bytes()
         st.markdown(

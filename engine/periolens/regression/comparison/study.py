@@ -9,9 +9,9 @@ import pandas as pd
 
 from periolens.errors import InputError
 from periolens.formats import variables
+from periolens.formats.codes import refuse_codes
 from periolens.formats.columns import find_column, yes_no
-from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
-from periolens.stats.patients import names_patients
+from periolens.formats.patients import names_patients
 
 MAX_ROWS = 200_000
 MAX_FEATURES = 200
@@ -79,8 +79,7 @@ class Study:
             )
         X = np.column_stack([feature.read(rows) for feature in features])
         for feature, found in zip(features, X.T, strict=True):
-            column = rows[find_column(rows, feature.column)]
-            variables.refuse_rows(column, are_codes(found), LOOKS_LIKE_CODE)
+            refuse_codes(rows[find_column(rows, feature.column)], found)
         return cls(outcome, features, patient, y, X, patients, len(data) - len(rows))
 
     @property

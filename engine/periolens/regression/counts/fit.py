@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.linalg import block_diag
 
 from periolens.errors import InputError
+from periolens.formats.patients import repeating_patients
 from periolens.progress import Progress, silent
 from periolens.regression.counts.families import Family, family_named
 from periolens.regression.counts.likelihood import COUNT, PHI, ZERO, Likelihood
@@ -13,7 +14,6 @@ from periolens.regression.counts.sample import Sample, read_sample
 from periolens.regression.counts.search import maximise
 from periolens.regression.formulas import refuse_collinear
 from periolens.regression.uncertainty import Uncertainty
-from periolens.stats.patients import repeating_patients
 
 MAX_OFFSET = 40
 

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from periolens.errors import InputError
+from periolens.formats.codes import LOOKS_LIKE_CODE, are_codes
 from periolens.formats.columns import find_column
 from periolens.formats.variables import level_codes, numbers, refuse_rows
 from periolens.regression.counts.likelihood import COUNT, ZERO
 from periolens.regression.formulas import Design, read_formula
-from periolens.stats.codes import LOOKS_LIKE_CODE, are_codes
 from periolens.stats.intervals import Z_95
 
 MAX_COUNT = 100_000

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from periolens.stats.codes import are_codes
+from periolens.formats.codes import are_codes
 
 
 @pytest.mark.parametrize(

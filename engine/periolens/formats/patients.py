@@ -4,6 +4,8 @@ import re
 
 import pandas as pd
 
+from periolens.formats.columns import squashed
+
 _NAME = re.compile(
     r"(patient|subject|person|participant|child)(id|no|nr|num|number|code)?"
     r"|(pat|pt|subj|record|study|chart|case)(id|no|nr|num|number)|p?id|mrn|seqn"
@@ -12,8 +14,7 @@ _NAME = re.compile(
 
 def names_patients(column: pd.Series) -> bool:
     """Whether a column is named as patients' identifiers are, and is no yes or no."""
-    name = re.sub(r"[\W_]", "", str(column.name).casefold())
-    return bool(_NAME.fullmatch(name) and column.nunique() > 2)
+    return bool(_NAME.fullmatch(squashed(column.name)) and column.nunique() > 2)
 
 
 def repeating_patients(data: pd.DataFrame) -> str | None:

@@ -1,11 +1,19 @@
 """Numbers such as 99 that stand for "not recorded", and would be fitted as measurements."""
 
 import numpy as np
+import pandas as pd
+
+from periolens.formats.variables import refuse_rows
 
 LOOKS_LIKE_CODE = (
     "looks like a code for not recorded: no other value is near it. Leave such cells blank."
 )
 _NINES = (9, 99, 999, 9999)
+
+
+def refuse_codes(column: pd.Series, values: np.ndarray) -> None:
+    """`values` are the column's numbers."""
+    refuse_rows(column, are_codes(values), LOOKS_LIKE_CODE)
 
 
 def are_codes(values: np.ndarray) -> np.ndarray:
